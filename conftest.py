@@ -1,0 +1,59 @@
+"""Fixtures that give every test a real warehouse and a dbt project of its own."""
+
+import os
+
+import pytest
+
+from harness import Project, warehouses
+
+os.environ |= {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not warehouses.postgres_binaries():
+        if os.environ.get("UNDERSTUDY_REQUIRE_POSTGRES"):
+            pytest.fail("Postgres is required, but initdb was not found")
+        pytest.skip("Postgres leg skipped: initdb was not found")
+    with warehouses.postgres_server() as port:
+        yield port
+
+
+@pytest.fixture(scope="session")
+def new_project(request, tmp_path_factory):
+    """`new_project(engine, files)`: a project with the package installed, on an empty database."""
+
+    def create(engine, files=None, **settings):
+        root = tmp_path_factory.mktemp(engine)
+        if engine == "postgres":
+            warehouse = warehouses.Postgres(request.getfixturevalue("postgres_server"))
+        else:
+            warehouse = warehouses.DuckDB(root)
+        return Project(root, warehouse, files or {}, **settings)
+
+    return create
+
+
+@pytest.fixture(scope="session", params=warehouses.ENGINES)
+def engine(request):
+    """Runs a test once on each engine."""
+    return request.param
+
+
+@pytest.fixture
+def project(new_project, engine):
+    return new_project(engine)
+
+
+@pytest.fixture
+def duckdb_project(new_project):
+    """For behaviour that does not depend on the warehouse."""
+    return new_project("duckdb")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    # Tests of one file and engine share fixtures that each cost a dbt run.
+    for item in items:
+        engine = getattr(item, "callspec", None) and item.callspec.params.get("engine")
+        item.add_marker(pytest.mark.xdist_group(f"{item.path.stem}-{engine}"))

@@ -1,0 +1,1 @@
+{% macro unit_test() %}{% endmacro %}

@@ -1,0 +1,59 @@
+{# Standard SQL: what a warehouse gets unless its own file says otherwise. #}
+
+{% macro default__dialect() %}
+  {{ return({
+    'quote': '"',
+    'folds_to': 'lower',
+    'backslash_escapes': false,
+    'string_pattern': "'(?:[^']|'')*'",
+    'rolls_back_ddl': false,
+    'text': 'varchar',
+    'double': 'double precision',
+    'timestamp': 'timestamp',
+    'timestamptz': 'timestamp with time zone',
+    'decimal_scale': 0,
+    'type_names': {},
+    'type_kinds': {},
+  }) }}
+{% endmacro %}
+
+{% macro default__describe(sql) %}
+  {% set columns = [] %}
+  {% for column in understudy.real_adapter().get_column_schema_from_query(sql) %}
+    {% do columns.append({'name': column.name, 'type': column.data_type}) %}
+  {% endfor %}
+  {{ return(columns) }}
+{% endmacro %}
+
+{% macro default__as_text(value, type, precision) %}
+  {% set text = understudy.dialect().text %}
+  {% if type.kind == 'decimal' and precision is not none %}
+    {% set value = 'round(' ~ value ~ ', ' ~ precision ~ ')' %}
+  {% endif %}
+  {% set plain = 'cast(' ~ value ~ ' as ' ~ text ~ ')' %}
+  {% if type.kind == 'decimal' %}
+    {{ return("case when " ~ plain ~ " like '%.%' then rtrim(rtrim(" ~ plain ~ ", '0'), '.') else " ~ plain ~ " end") }}
+  {% endif %}
+  {{ return(plain) }}
+{% endmacro %}
+
+{% macro default__as_cell(value, type) %}
+  {{ return('cast(' ~ value ~ ' as ' ~ understudy.dialect().text ~ ')') }}
+{% endmacro %}
+
+{% macro default__from_cell(cell, type) %}
+  {{ return('cast(' ~ cell ~ ' as ' ~ type.name ~ ')') }}
+{% endmacro %}
+
+{% macro default__loses_part(cell, type) %}
+  {{ return(none) }}
+{% endmacro %}
+
+{% macro default__literal_rows(names, rows) %}
+  {{ return('(values\n    (' ~ rows | join('),\n    (') ~ ')\n  ) as understudy_rows (' ~ names | join(', ') ~ ')') }}
+{% endmacro %}
+
+{% macro default__create_scratch_table(name, sql) %}
+  {% do understudy.run_sql('create temporary table ' ~ name ~ ' as\n' ~ sql) %}
+  {{ return(api.Relation.create(identifier=name, type='table').include(database=false, schema=false)) }}
+{% endmacro %}

@@ -1,0 +1,51 @@
+{#
+  All that differs by warehouse. Each macro here is dispatched; `default.sql` holds the standard
+  SQL, and one file a warehouse holds what differs from it.
+
+  `type` is always the result of `understudy.column_type`.
+#}
+
+{# Facts about the SQL dialect: see `default__dialect`. #}
+{% macro dialect() %}
+  {% set memo = understudy.memo() %}
+  {% if 'dialect' not in memo %}
+    {% do memo.update({'dialect': adapter.dispatch('dialect', 'understudy')()}) %}
+  {% endif %}
+  {{ return(memo.dialect) }}
+{% endmacro %}
+
+{# The columns of a query, as [{name, type}] with the type as SQL text. Reads no rows. #}
+{% macro describe(sql) %}
+  {{ return(adapter.dispatch('describe', 'understudy')(
+    'select * from (\n' ~ sql ~ '\n) understudy_described limit 0')) }}
+{% endmacro %}
+
+{# SQL: text that is equal exactly when the values count as equal. Floats keep 12 digits. #}
+{% macro as_text(value, type, precision=none) %}
+  {{ return(adapter.dispatch('as_text', 'understudy')(value, type, precision)) }}
+{% endmacro %}
+
+{# SQL: text that `from_cell` turns back into the same value. Nested values become JSON. #}
+{% macro as_cell(value, type) %}
+  {{ return(adapter.dispatch('as_cell', 'understudy')(value, type)) }}
+{% endmacro %}
+
+{# SQL: the value of `type` that the text `cell` spells. #}
+{% macro from_cell(cell, type) %}
+  {{ return(adapter.dispatch('from_cell', 'understudy')(cell, type)) }}
+{% endmacro %}
+
+{# SQL: true where `from_cell` would round, cut or drop a part of a nested value; none if it can't. #}
+{% macro loses_part(cell, type) %}
+  {{ return(adapter.dispatch('loses_part', 'understudy')(cell, type)) }}
+{% endmacro %}
+
+{# SQL: a `from` item with the columns `names`. Each of `rows` is a list of literals, comma-joined. #}
+{% macro literal_rows(names, rows) %}
+  {{ return(adapter.dispatch('literal_rows', 'understudy')(names, rows)) }}
+{% endmacro %}
+
+{# Creates a table that only this connection needs, and returns its relation. #}
+{% macro create_scratch_table(name, sql) %}
+  {{ return(adapter.dispatch('create_scratch_table', 'understudy')(name, sql)) }}
+{% endmacro %}
