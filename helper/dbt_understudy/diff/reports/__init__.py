@@ -1,0 +1,1 @@
+"""A diff's results for a terminal, a program, a pull request and a browser."""
