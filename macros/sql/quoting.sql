@@ -4,6 +4,17 @@
   {{ return(quote ~ name | replace(quote, quote ~ quote) ~ quote) }}
 {% endmacro %}
 
+{# The name that the warehouse gives to an identifier written without quotes. #}
+{% macro folded(name) %}
+  {% set case = understudy.dialect().folds_to %}
+  {{ return(name | lower if case == 'lower' else name | upper if case == 'upper' else name) }}
+{% endmacro %}
+
+{# The name that an identifier in SQL text stands for. #}
+{% macro identifier_name(written) %}
+  {{ return(written[1:-1] | replace(written[0] * 2, written[0]) if written[0] in '"`' else understudy.folded(written)) }}
+{% endmacro %}
+
 {# SQL: a string literal. #}
 {% macro literal(text) %}
   {{ return("'" ~ understudy.escaped(text) ~ "'") }}
@@ -15,15 +26,4 @@
     {{ return(text | replace('\\', '\\\\') | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r')) }}
   {% endif %}
   {{ return(text | replace("'", "''")) }}
-{% endmacro %}
-
-{# The items of a comma-separated list. Commas inside brackets or quotes do not count. #}
-{% macro split_list(text) %}
-  {% set items = [[]] %}
-  {% set nesting = namespace(depth=0) %}
-  {% for token in modules.re.findall('"[^"]*"|`[^`]*`|\'[^\']*\'|[^"`\'()\\[\\]{},]+|[\\s\\S]', text) %}
-    {% set nesting.depth = nesting.depth + (1 if token in '([{' else -1 if token in ')]}' else 0) %}
-    {% do items.append([]) if token == ',' and nesting.depth == 0 else items[-1].append(token) %}
-  {% endfor %}
-  {{ return(items | map('join') | map('trim') | list) }}
 {% endmacro %}

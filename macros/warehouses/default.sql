@@ -6,7 +6,10 @@
     'folds_to': 'lower',
     'backslash_escapes': false,
     'string_pattern': "'(?:[^']|'')*'",
+    'line_comment': '--',
+    'nested_comments': false,
     'rolls_back_ddl': false,
+    'integer': 'integer',
     'text': 'varchar',
     'double': 'double precision',
     'timestamp': 'timestamp',
@@ -56,4 +59,27 @@
 {% macro default__create_scratch_table(name, sql) %}
   {% do understudy.run_sql('create temporary table ' ~ name ~ ' as\n' ~ sql) %}
   {{ return(api.Relation.create(identifier=name, type='table').include(database=false, schema=false)) }}
+{% endmacro %}
+
+{% macro default__open_scratch() %}{% endmacro %}
+
+{% macro default__close_scratch(tables) %}
+  {% for table in tables %}
+    {% do understudy.run_sql('drop table if exists ' ~ table) %}
+  {% endfor %}
+{% endmacro %}
+
+{% macro default__recover() %}{% endmacro %}
+
+{% macro default__frozen_clock(now) %}
+  {% set dialect = understudy.dialect() %}
+  {% set instant = 'cast(' ~ understudy.literal(now) ~ ' as ' ~ dialect.timestamptz ~ ')' %}
+  {% set local = 'cast(' ~ instant ~ ' as ' ~ dialect.timestamp ~ ')' %}
+  {% set digits = '(?:\\s*\\(\\s*\\d*\\s*\\))?' %}
+  {{ return([
+    ('current_timestamp' ~ digits ~ '|(?:now|(?:get_current|transaction|statement|clock)_timestamp)\\s*\\(\\s*\\)', instant),
+    ('(?:localtimestamp|sysdate)' ~ digits ~ '|(?:getdate|current_localtimestamp)\\s*\\(\\s*\\)', local),
+    ('current_date' ~ digits ~ '|(?:today|curdate)\\s*\\(\\s*\\)', 'cast(' ~ local ~ ' as date)'),
+    ('(?:current_time|localtime)' ~ digits, 'cast(' ~ local ~ ' as time)'),
+  ]) }}
 {% endmacro %}

@@ -2,7 +2,8 @@
   {{ return(dict(understudy.default__dialect(),
     folds_to=none,
     string_pattern=understudy.postgres__dialect().string_pattern,
-    rolls_back_ddl=true,
+    nested_comments=true,
+    rolls_back_ddl=not target.get('disable_transactions'),
     double='double',
     decimal_scale=3,
     type_names={'float64': 'double', 'bytes': 'blob', 'bignumeric': 'decimal(38,18)', '"null"': 'integer'},
@@ -109,4 +110,12 @@
   {% set wide = dict(type, name=wide) %}
   {{ return(understudy.duckdb__from_cell(understudy.duckdb__as_cell(understudy.duckdb__from_cell(cell, type), type), wide)
     ~ ' is distinct from ' ~ understudy.duckdb__from_cell(cell, wide)) }}
+{% endmacro %}
+
+{% macro duckdb__open_scratch() %}
+  {% do understudy.real_adapter().execute('select 1', auto_begin=true) %}
+{% endmacro %}
+
+{% macro duckdb__close_scratch(tables) %}
+  {% do understudy.roll_back() if understudy.dialect().rolls_back_ddl else understudy.default__close_scratch(tables) %}
 {% endmacro %}

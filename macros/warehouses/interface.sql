@@ -49,3 +49,23 @@
 {% macro create_scratch_table(name, sql) %}
   {{ return(adapter.dispatch('create_scratch_table', 'understudy')(name, sql)) }}
 {% endmacro %}
+
+{# Starts the work that `close_scratch` undoes. #}
+{% macro open_scratch() %}
+  {% do adapter.dispatch('open_scratch', 'understudy')() %}
+{% endmacro %}
+
+{# Removes the scratch tables and, where DDL rolls back, all else that the case did. #}
+{% macro close_scratch(tables) %}
+  {% do adapter.dispatch('close_scratch', 'understudy')(tables) %}
+{% endmacro %}
+
+{# Makes the connection usable after a statement failed. #}
+{% macro recover() %}
+  {% do adapter.dispatch('recover', 'understudy')() %}
+{% endmacro %}
+
+{# [(pattern of a clock function, SQL for its value at `now`)] #}
+{% macro frozen_clock(now) %}
+  {{ return(adapter.dispatch('frozen_clock', 'understudy')(now)) }}
+{% endmacro %}

@@ -1,6 +1,7 @@
 {% macro postgres__dialect() %}
   {{ return(dict(understudy.default__dialect(),
     string_pattern="\\b[eE]'(?:[^'\\\\]|''|\\\\[\\s\\S])*'|'(?:[^']|'')*'|\\$\\$[\\s\\S]*?\\$\\$|\\$[A-Za-z_]\\w*\\$[\\s\\S]*?\\$[A-Za-z_]\\w*\\$",
+    nested_comments=true,
     rolls_back_ddl=true,
     text='text',
     decimal_scale=none,
@@ -108,4 +109,16 @@
     {{ return(none) }}
   {% endif %}
   {{ return('cast(' ~ value ~ ' as ' ~ wide ~ ') <> ' ~ understudy.postgres__from_cell(cell, dict(type, name=wide))) }}
+{% endmacro %}
+
+{% macro postgres__open_scratch() %}
+  {% do understudy.real_adapter().execute('begin', auto_begin=true) %}
+{% endmacro %}
+
+{% macro postgres__close_scratch(tables) %}
+  {% do understudy.roll_back() %}
+{% endmacro %}
+
+{% macro postgres__recover() %}
+  {% do understudy.run_sql('rollback') %}
 {% endmacro %}

@@ -57,7 +57,8 @@ def open_session(options: DbtOptions, *flags: str) -> Iterator[Session]:
 
 def _configure(ctx: click.Context) -> None:
     """Run dbt's own steps from flags to runtime config, which leave it in `ctx.obj`."""
-    for step in (requires.preflight, requires.profile, requires.project, requires.runtime_config):
+    steps: list[Any] = [requires.preflight, requires.profile, requires.project]
+    for step in [*steps, requires.runtime_config]:
         step(lambda _: None)(ctx)
 
 

@@ -1,0 +1,147 @@
+{#
+  What is known of a node's columns, learnt once an invocation:
+    columns  [{name, type or none}]
+    closed   true if the node has no others, so that any other name is a mistake
+    owner    the node, for messages
+#}
+{% macro node_columns(node, overrides) %}
+  {% set known, key = understudy.memo().setdefault('node_columns', {}), node.unique_id ~ overrides.key %}
+  {% if key not in known %}
+    {% if node.resource_type == 'seed' %}
+      {% set found = {'columns': understudy.seed_table(node).columns, 'closed': true} %}
+    {% else %}
+      {% set found = understudy.columns_from_code(understudy.new_stage(overrides, true), node) %}
+    {% endif %}
+    {% do known.update({key: dict(found, owner="'" ~ node.name ~ "'")}) %}
+  {% endif %}
+  {{ return(known[key]) }}
+{% endmacro %}
+
+{# The subject's own columns, as its first run on the case's mocks would make them. #}
+{% macro own_columns(stage) %}
+  {% set probe = dict(understudy.new_stage(stage.overrides, true), mocks=dict(stage.mocks), walk_up=true) %}
+  {{ return(dict(understudy.columns_from_code(probe, stage.subject), owner="'" ~ stage.subject.name ~ "'")) }}
+{% endmacro %}
+
+{#
+  A built table may be older than the code, so the code comes first: described by the warehouse if
+  its inputs can be had, or else read as text. What is declared or built fills in the rest.
+#}
+{% macro columns_from_code(probe, node) %}
+  {% set query = (understudy.probed(probe, understudy.full_run, [node]) + [none])[0] if understudy.has_sql(node) else none %}
+  {% if not query %}
+    {{ return(understudy.recorded_columns(node)) }}
+  {% endif %}
+  {% set listed = understudy.select_list_columns(query.code, {}) if node.resource_type != 'snapshot' else none %}
+
+  {# If the code names every column itself, built parents will do. A star needs their code too. #}
+  {% for walk_up in [false, true] if walk_up or listed and not probe.get('walk_up') %}
+    {% do probe.update({'walk_up': walk_up, 'models': {}}) %}
+    {% for columns in understudy.probed(probe, understudy.probe_columns, [node, query]) %}
+      {% set open = probe.get('reads_rows') or probe.get('partial') and not listed or 'pivot' in query.code | lower %}
+      {{ return({'columns': understudy.merged_columns(columns, understudy.recorded_columns(node).columns) if open else columns, 'closed': not open}) }}
+    {% endfor %}
+  {% endfor %}
+
+  {% set recorded = understudy.recorded_columns(node) %}
+  {% set listed = listed or understudy.listed_through_inputs(probe, query) %}
+  {% if listed and not probe.get('reads_rows') %}
+    {{ return({'columns': understudy.merged_columns(listed, recorded.columns)[:listed | length], 'closed': true}) }}
+  {% endif %}
+  {{ return(dict(recorded, closed=false)) }}
+{% endmacro %}
+
+{% macro probe_columns(probe, node, query) %}
+  {% do understudy.run_header(probe, node) if node.config.get('sql_header') %}
+  {{ return(understudy.query_columns(probe, query)) }}
+{% endmacro %}
+
+{# `attempt` on a probing stage, which is clean again afterwards. #}
+{% macro probed(probe, action, arguments) %}
+  {% set outcome = understudy.attempt(action, [probe] + arguments) %}
+  {% do understudy.close_stage(probe) %}
+  {% do probe.update({'tables': {}, 'scratch': [], 'headers': []}) %}
+  {{ return(outcome) }}
+{% endmacro %}
+
+{# SQL that stands for an input while a node is probed, or none if its code should run. #}
+{% macro probe_stand_in(probe, node) %}
+  {% set learnt = understudy.memo().get('node_columns', {}).get(node.unique_id ~ probe.overrides.key) %}
+  {% if node.resource_type == 'seed' or learnt and learnt.closed and learnt.columns | map(attribute='type') | select | list | length == learnt.columns | length %}
+    {{ return(understudy.typed_select(understudy.node_columns(node, probe.overrides).columns, 0)) }}
+  {% endif %}
+  {% set has_sql = understudy.has_sql(node) %}
+  {% if has_sql and probe.get('walk_up', true) %}
+    {{ return(none) }}
+  {% endif %}
+  {% set built = understudy.built_relation(node) %}
+  {% if built %}
+    {{ return('select * from ' ~ built ~ ' limit 0') }}
+  {% endif %}
+  {# Declared columns may be only some, so a star over them proves nothing. #}
+  {% set declared = understudy.declared_columns(node) %}
+  {% if has_sql or not declared or declared | rejectattr('type') | list %}
+    {{ return(none) }}
+  {% endif %}
+  {% do probe.update({'partial': true}) %}
+  {{ return(understudy.typed_select(declared, 0)) }}
+{% endmacro %}
+
+{# The declared and the built columns together. Only a source is proven by its table. #}
+{% macro recorded_columns(node) %}
+  {% set relation = understudy.built_relation(node) %}
+  {% set built = (understudy.attempt(understudy.describe, ['select * from ' ~ relation]) + [[]])[0] if relation else [] %}
+  {% set declared = understudy.declared_columns(node) %}
+  {% set columns = understudy.merged_columns(built, declared) %}
+  {% for column in declared | selectattr('type') %}
+    {% for same in columns if same.name | lower == column.name | lower and understudy.is_whole_type(column.type, same.type) %}
+      {% do same.update({'type': column.type}) %}
+    {% endfor %}
+  {% endfor %}
+  {{ return({'columns': columns, 'closed': node.resource_type == 'source' and built | length > 0}) }}
+{% endmacro %}
+
+{# A declared `numeric` or `array` says less than the built `numeric(10,2)` or `integer[]`. #}
+{% macro is_whole_type(declared, built) %}
+  {{ return('(' in declared or understudy.column_type(declared).kind not in ('decimal', 'nested', 'other') or not built) }}
+{% endmacro %}
+
+{% macro declared_columns(node) %}
+  {% set columns = [] %}
+  {% for column in (node.get('columns') or {}).values() if '.' not in column.name %}
+    {% set is_quoted = column.get('quote') or not modules.re.fullmatch('\\w+|".+"|`.+`', column.name) %}
+    {% do columns.append({'name': column.name if is_quoted else understudy.identifier_name(column.name), 'type': column.get('data_type')}) %}
+  {% endfor %}
+  {{ return(columns) }}
+{% endmacro %}
+
+{# `first`, its missing types taken from `second`, then the columns that only `second` has. #}
+{% macro merged_columns(first, second) %}
+  {% set others, columns = {}, [] %}
+  {% for column in second %}
+    {% do others.update({column.name | lower: column}) %}
+  {% endfor %}
+  {% for column in first %}
+    {% set other = others.pop(column.name | lower, {}) %}
+    {% do columns.append({'name': column.name, 'type': column.type or other.get('type')}) %}
+  {% endfor %}
+  {% for column in others.values() %}
+    {% do columns.append(dict(column)) %}
+  {% endfor %}
+  {{ return(columns) }}
+{% endmacro %}
+
+{# The node's table, or under --defer the one that it defers to; none if neither exists. #}
+{% macro built_relation(node) %}
+  {% set relation, deferred = understudy.node_relation(node), node.get('defer_relation') %}
+  {% if node.resource_type == 'source' and node.relation_name and relation.identifier.strip('"`') | lower not in node.relation_name.split('.')[-1] | lower %}
+    {# A file or a function that the adapter reads in place of a table. #}
+    {{ return(node.relation_name) }}
+  {% endif %}
+  {% for path in [(relation.database, relation.schema, relation.identifier)] + ([(deferred.database, deferred.schema, deferred.alias)] if deferred else []) %}
+    {% for found in understudy.attempt(understudy.real_adapter().get_relation, path) if found %}
+      {{ return(found) }}
+    {% endfor %}
+  {% endfor %}
+  {{ return(none) }}
+{% endmacro %}

@@ -1,0 +1,89 @@
+{# A case's `now`, `vars`, `env_vars` and `macros`, and the rewriting of code that serves them. #}
+
+{# {now, vars, env_vars, macros, replaced (macro definitions), constants (other names), key} #}
+{% macro checked_overrides(case) %}
+  {% set overrides = {'now': none, 'vars': case.get('vars') or {}, 'env_vars': case.get('env_vars') or {},
+    'macros': case.get('macros') or {}, 'replaced': [], 'constants': {}} %}
+  {% if case.get('now') is not none %}
+    {% set now = understudy.plain_moment(case.now | string, {'kind': 'timestamptz'}, none) %}
+    {% if not now or not understudy.attempt(understudy.frozen_instant, [now]) %}
+      {% do understudy.refuse("now='" ~ case.now ~ "' is not a moment. Write it as '2024-03-31 12:00:00'.") %}
+    {% endif %}
+    {% do overrides.update({'now': now}) %}
+  {% endif %}
+  {% for name in overrides.macros %}
+    {% do understudy.add_macro_override(overrides, name | string, case) %}
+  {% endfor %}
+  {% do overrides.update({'key': [overrides.now, overrides.vars, overrides.env_vars, overrides.macros] | string}) %}
+  {{ return(overrides) }}
+{% endmacro %}
+
+{% macro add_macro_override(overrides, name, case) %}
+  {% if understudy.macro_layers() is none %}
+    {% do understudy.refuse('macros= needs dbt-core 1.12 or a later 1.x, and this is dbt ' ~ dbt_version ~ '.') %}
+  {% endif %}
+  {% set parts = name.split('.') %}
+  {% set owner = parts[0] if parts | length > 1 else none %}
+  {% set subject = understudy.case_subject(case) %}
+  {% set found = (context.get(owner) or {}).get(parts[-1]) if owner
+    else (context.get(subject.package_name) or {}).get(name) or context.get(name) %}
+  {% if found and found.macro is defined %}
+    {% do overrides.replaced.append(understudy.macro_with_code(found.macro,
+      '{% macro ' ~ found.macro.name ~ '() %}{{ return(understudy.current_frame().stage.overrides.macros[' ~ tojson(name)
+      ~ ']) }}{{ varargs, kwargs, caller }}{% endmacro %}')) %}
+  {% elif name in builtins and builtins[name] is not callable %}
+    {% do overrides.constants.update({name: overrides.macros[name]}) %}
+  {% elif not case.get('native') %}
+    {% set names = [] %}
+    {% for each in understudy.manifest().macros.values() | rejectattr('package_name', 'eq', 'understudy') %}
+      {% do names.append(each.name if each.package_name == project_name else each.package_name ~ '.' ~ each.name) %}
+    {% endfor %}
+    {% do understudy.refuse("macros= overrides '" ~ name ~ "', but there is no such macro. " ~ understudy.suggestion(name, names)) %}
+  {% endif %}
+  {% if name == 'should_full_refresh' or name == 'get_columns_in_relation' %}
+    {% do understudy.refuse("macros= cannot override '" ~ name ~ "': the case's mocks decide what it returns.") %}
+  {% endif %}
+{% endmacro %}
+
+{# Puts macro definitions in place of those with their ids, under each name that reaches them. #}
+{% macro replace_macros(definitions) %}
+  {% set layer = {} %}
+  {% for definition in definitions %}
+    {% for owner in (definition.package_name, 'dbt') if owner in context
+      and ((context[owner].get(definition.name) or {}).macro or {}).unique_id == definition.unique_id %}
+      {% do layer.setdefault(owner, dict(context[owner].maps[0])).update({definition.name: definition}) %}
+    {% endfor %}
+    {% if ((context.get(definition.name) or {}).macro or {}).unique_id == definition.unique_id %}
+      {% do layer.update({definition.name: definition}) %}
+    {% endif %}
+  {% endfor %}
+  {% do understudy.macro_layers().insert(0, layer) if layer %}
+{% endmacro %}
+
+{#
+  A Jinja value can be called or have attributes, but a macro cannot make one that does both. So
+  code that uses `config`, `var` or `datetime` in the second way is pointed at another name.
+#}
+{% macro rewritten(code, overrides) %}
+  {% set code = modules.re.sub('(\\{\\{-?\\s*|\\bdo\\s+|=\\s*|\\breturn\\(\\s*)config\\s*\\(', '\\1builtins.config(', code) %}
+  {% set code = code | replace('var.has_var(', 'understudy.stand_in_has_var(') %}
+  {% if overrides.now %}
+    {{ return(modules.re.sub('\\bmodules\\.datetime\\.(date(?:time)?)\\.(now|utcnow|today)\\(', 'understudy.frozen_\\1_\\2(', code)) }}
+  {% endif %}
+  {{ return(code) }}
+{% endmacro %}
+
+{# The project's macros that `rewritten` changes. #}
+{% macro rewritten_macros(overrides) %}
+  {% set memo, key = understudy.memo(), 'rewritten_macros_' ~ (overrides.now is none) %}
+  {% if key not in memo %}
+    {% set changed = [] %}
+    {% for each in understudy.manifest().macros.values() if each.package_name != 'understudy' and not each.name.startswith('test_')
+      and modules.re.search('\\bconfig\\s*\\(|has_var|modules.datetime', each.macro_sql) %}
+      {% set code = understudy.rewritten(each.macro_sql, overrides) %}
+      {% do changed.append(understudy.macro_with_code(each, code)) if code != each.macro_sql %}
+    {% endfor %}
+    {% do memo.update({key: changed}) %}
+  {% endif %}
+  {{ return(memo[key]) }}
+{% endmacro %}
