@@ -1,0 +1,79 @@
+"""Renders models against a target that may only be read."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
+
+from dbt.clients.jinja import get_rendered
+from dbt.config.profile import read_profile
+from dbt.config.renderer import ProfileRenderer
+from dbt.context.providers import generate_runtime_model_context
+
+from dbt_understudy.dbt_api.session import Node, Session
+
+
+def default_target(session: Session) -> str:
+    """The target that the profile uses when none is named."""
+    config = session.config
+    profile = read_profile(config.args.PROFILES_DIR)[config.profile_name]
+    renderer = ProfileRenderer(config.cli_vars)
+    return str(renderer.render_value(profile.get("target", "default")))
+
+
+def relation_of(session: Session, node: Node) -> str:
+    """SQL: what `ref` or `source` gives for this node."""
+    if node.resource_type != "source" and node.is_ephemeral_model:
+        return str(session.adapter.Relation.create_ephemeral_from(node))
+    return str(session.adapter.Relation.create_from(session.config, node))
+
+
+def follow_state(session: Session) -> None:
+    """Point every node at the relation that the manifest of `--state` records for it."""
+    state = session._task._get_previous_state()
+    assert state is not None
+    for nodes, recorded in (
+        (session.manifest.nodes, state.nodes),
+        (session.manifest.sources, state.sources),
+    ):
+        for unique_id in nodes.keys() & recorded.keys():
+            node, there = nodes[unique_id], recorded[unique_id]
+            name = "identifier" if node.resource_type == "source" else "alias"
+            for part in ("database", "schema", name):
+                setattr(node, part, getattr(there, part))
+
+
+def render(
+    session: Session, node: Node, target_name: str, now: datetime | None, *, incremental: bool
+) -> str:
+    """The node's SQL, as a test on the target `target_name` would see it."""
+    with session.connected():
+        context = generate_runtime_model_context(node, session.config, session.manifest)
+        context["flags"].WHICH = "run"
+        context["target"] = {**context["target"], "name": target_name, "target_name": target_name}
+        context["is_incremental"] = lambda: incremental
+        context["print"] = lambda message: ""
+        if now:
+            context["run_started_at"] = now.replace(tzinfo=UTC)
+        return str(get_rendered(node.raw_code, context, node))
+
+
+@contextmanager
+def vet_statements(session: Session, vet: Callable[[str], None]) -> Iterator[None]:
+    """Show `vet` every statement before it runs, those of a model's own `run_query` too."""
+    connections = session.adapter.connections
+
+    def vetted(run: Callable[..., Any]) -> Callable[..., Any]:
+        def wrapper(sql: str, *args: Any, **kwargs: Any) -> Any:
+            vet(sql)
+            return run(sql, *args, **kwargs)
+
+        return wrapper
+
+    # SQL adapters pass everything through `add_query`; BigQuery's has `raw_execute` in its place.
+    name = "add_query" if hasattr(connections, "add_query") else "raw_execute"
+    setattr(connections, name, vetted(getattr(connections, name)))
+    try:
+        yield
+    finally:
+        delattr(connections, name)

@@ -1,0 +1,63 @@
+"""From a model to its masked fixtures. Production's values go no further than this module."""
+
+from dataclasses import dataclass
+
+from dbt_understudy.dbt_api import Node
+from dbt_understudy.scaffold.analysis.usage import Usage
+from dbt_understudy.scaffold.cases import Case
+from dbt_understudy.scaffold.inputs import Field, Input, NoTest, Settings
+from dbt_understudy.scaffold.masking.tables import Masked, Masker
+from dbt_understudy.scaffold.recording import in_order
+from dbt_understudy.scaffold.sampling.bundles import Row, choose
+from dbt_understudy.scaffold.sampling.fetching import Fetcher
+from dbt_understudy.scaffold.sampling.sample import Sample, sample
+from dbt_understudy.scaffold.subject import Subject, read_subject
+from dbt_understudy.scaffold.warehouse import Warehouse
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A case that still lacks its expectation."""
+
+    subject: Subject
+    case: Case
+    #: Its bundles are gone: they held production's rows.
+    sample: Sample
+    #: The branches that the chosen rows took in production.
+    chosen: int
+    real: dict[str, list[str]]
+
+
+def draft(warehouse: Warehouse, node: Node, settings: Settings) -> Draft:
+    subject = read_subject(warehouse, node, settings)
+    usage = subject.usage
+    found = sample(subject, Fetcher(warehouse, usage.reads, usage.links), settings)
+    if found.plan and not settings.dry_run and not any(each.complete for each in found.bundles):
+        raise NoTest(f"it gives no rows on the target '{warehouse.session.config.target_name}'")
+    rows, chosen = choose(found.bundles, settings.rows, found.required)
+    masker = masker_for(warehouse, usage, settings, subject)
+    masked = mask(masker, rows)
+    named = subject.query.named if subject.query else frozenset()
+    unread = {
+        each: {
+            column.name: masker.type_of(Field(each, name), [])
+            for name, column in each.columns.items()
+            if name not in usage.reads[each] and name.lower() in named
+        }
+        for each in subject.inputs
+    }
+    case = Case(node, "does what it did when scaffolded", masked.tables, unread, subject.now)
+    real = {each.label: names for each, names in masked.real.items()}
+    return Draft(subject, case, Sample([], found.plan, found.absent), chosen, real)
+
+
+def masker_for(warehouse: Warehouse, usage: Usage, settings: Settings, subject: Subject) -> Masker:
+    return Masker(
+        usage, warehouse.facts, settings, warehouse.dialect, warehouse.text_type, subject.now
+    )
+
+
+def mask(masker: Masker, rows: dict[Input, list[Row]]) -> Masked:
+    cells = {each: [row.cells for row in rows.get(each, [])] for each in masker.usage.reads}
+    masked = masker.mask(cells)
+    return Masked({each: in_order(table) for each, table in masked.tables.items()}, masked.real)

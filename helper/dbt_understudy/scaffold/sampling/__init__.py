@@ -1,0 +1,1 @@
+"""Chooses production rows. All selection happens in the warehouse."""

@@ -1,0 +1,119 @@
+"""The target that rows come from. It is only read, and its errors never show a value."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from sqlglot import Dialect, exp
+from sqlglot.tokens import TokenType
+
+from dbt_understudy.dbt_api import Node, Session
+from dbt_understudy.dbt_api.production import relation_of, render
+from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.scaffold.facts import Facts
+from dbt_understudy.scaffold.inputs import Column, Input, NoTest, label_of
+
+_READS = {"select", "with", "(", "describe", "show", "begin", "commit", "rollback"}
+_WRITES = {TokenType.INSERT, TokenType.UPDATE, TokenType.DELETE, TokenType.MERGE, TokenType.INTO}
+
+
+class QueryFailed(UnderstudyError):
+    """A query on production failed. The message names the kind of error and no value."""
+
+
+class Warehouse:
+    def __init__(
+        self, session: Session, facts: Facts, test_target: str, show: Callable[[str], None] | None
+    ) -> None:
+        """With `show`, queries for rows go there and do not run."""
+        self.session, self.facts, self.test_target, self.show = session, facts, test_target, show
+        self._rendering = threading.local()
+        kind = session.adapter.type()
+        self.dialect = Dialect.get_or_raise(kind if Dialect.get(kind) else None)
+        self.text_type: str = session.macro("dialect")["text"]
+        self._inputs: dict[str, Input] = {}
+        self._hash_of = cache(
+            lambda count: session.macro("row_hash", [f"\0{n}\0" for n in range(count)])
+        )
+
+    def input(self, node: Node) -> Input:
+        if node.unique_id not in self._inputs:
+            self._inputs.setdefault(node.unique_id, self._describe(node))
+        return self._inputs[node.unique_id]
+
+    def _describe(self, node: Node) -> Input:
+        relation = relation_of(self.session, node)
+        try:
+            described = self.session.macro("sampled_columns", relation)
+        except UnderstudyError as error:
+            raise UnderstudyError(
+                f"its input {label_of(node)} cannot be read on the target"
+                f" '{self.session.config.target_name}'. Build it there, or name a target that has"
+                f" it with --from.\n{error}"
+            ) from error
+        columns = {self.normalised(each["name"]): Column(**each) for each in described}
+        tested = self.facts.unique[node.unique_id]
+        return Input(node, relation, columns, tuple(n for n in columns if n.lower() in tested))
+
+    def normalised(self, name: str) -> str:
+        return str(self.dialect.normalize_identifier(exp.to_identifier(name, quoted=True)).name)
+
+    def hash(self, values: Sequence[str]) -> str:
+        return re.sub(r"\0(\d+)\0", lambda at: values[int(at[1])], self._hash_of(len(values)))
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        if self.show:
+            self.show(f"{sql};\n")
+            return []
+        with without_values():
+            return self.session.query(sql)
+
+    def render(self, node: Node, now: datetime | None, *, incremental: bool = False) -> list[str]:
+        """The node's SQL, then each statement that it ran to make it."""
+        self._rendering.statements = statements = list[str]()
+        try:
+            with without_values():
+                sql = render(self.session, node, self.test_target, now, incremental=incremental)
+        finally:
+            self._rendering.statements = None
+        return [sql, *statements]
+
+    def vet(self, sql: str) -> None:
+        """Refuse a statement of the project's that could write."""
+        statements = getattr(self._rendering, "statements", None)
+        if statements is None:
+            return
+        statements.append(sql)
+        at_start = True
+        for token in self.dialect.tokenize(sql):
+            ends = token.token_type == TokenType.SEMICOLON
+            if token.token_type in _WRITES or (
+                at_start and not ends and token.text.lower() not in _READS
+            ):
+                raise NoTest("it runs a statement other than select while it renders")
+            at_start = ends
+
+
+@contextmanager
+def without_values() -> Iterator[None]:
+    """Databases quote the value that they stumble on, so keep only the words before any could."""
+    try:
+        yield
+    except NoTest:
+        raise
+    except Exception as error:
+        lines = [line.strip() for line in str(error).splitlines()]
+        # dbt puts its own heading, such as "Database Error in model x", above the cause.
+        cause = next(
+            (line for line in lines if not re.match(r"(Runtime|Database) Error( in .*)?$", line)),
+            "",
+        )
+        words = re.match(r"[A-Za-z ]*", cause)
+        kind = (
+            "Compilation Error" if cause.startswith("Compilation") else words and words[0].strip()
+        )
+        raise QueryFailed(kind or type(error).__name__) from None
