@@ -18,7 +18,7 @@ from dbt_understudy.dbt_api.session import Session
 from dbt_understudy.errors import UnderstudyError
 
 
-def load_state(session: Session, path: Path, *, defer: bool = False) -> Manifest:
+def load_state(session: Session, path: Path) -> Manifest:
     """Give an open session its `--state`: a manifest file, or the folder that holds one."""
     places = [
         place / "manifest.json" if place.is_dir() else place
@@ -39,11 +39,14 @@ def load_state(session: Session, path: Path, *, defer: bool = False) -> Manifest
             ) from error
     assert state.manifest
     session._task.previous_state = state
-    if defer:
-        session.manifest.merge_from_artifact(state.manifest)
-        for flag in ("defer", "DEFER", "favor_state", "FAVOR_STATE"):
-            object.__setattr__(session.config.args, flag, True)
     return state.manifest
+
+
+def defer_to(session: Session, production: Manifest) -> None:
+    """Give an open session `--defer`."""
+    session.manifest.merge_from_artifact(production)
+    for flag in ("defer", "DEFER"):
+        object.__setattr__(session.config.args, flag, True)
 
 
 @contextmanager

@@ -31,13 +31,16 @@ class Differ:
 
     def _try(self, node: Node) -> ModelDiff:
         cause = self.causes.get(node.unique_id)
-        diff = ModelDiff(node.unique_id, label(node), None, Location.of(node), cause)
+        diff = ModelDiff(
+            node.unique_id, label(node), node.original_file_path, None, Location.of(node), cause
+        )
         try:
             diff = replace(diff, old=self._production.locate(self._session, node))
             settings = self._settings.for_model(node)
             return self._compare(node, replace(diff, where=settings.where), settings)
-        except UnderstudyError as error:
-            return replace(diff, error=str(error))
+        # An error that arises while rows are fetched is the driver's own: dbt does not wrap it.
+        except Exception as error:
+            return replace(diff, error=str(error) or repr(error))
 
     def _compare(self, node: Node, diff: ModelDiff, settings: Settings) -> ModelDiff:
         new = self._catalog.find(diff.new)

@@ -25,10 +25,13 @@ class Models:
 @contextmanager
 def open_models(options: DbtOptions) -> Iterator[Models]:
     state, options = options.state, replace(options, state=None, defer=False)
-    with open_session(options) as session:
-        if options.select or options.selector:
+    if options.select or options.selector:
+        with open_session(options) as session:
             yield _selected(session, state)
-            return
+        return
+    # A default selector must not hide what was built.
+    options = replace(options, select=("fqn:*",))
+    with open_session(options) as session:
         run = LastRun.read(session)
         if run.repeat(options) == options:
             yield _selected(session, state, run)

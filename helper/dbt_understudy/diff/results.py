@@ -60,6 +60,7 @@ class Rows:
 class ModelDiff:
     unique_id: str
     name: str
+    path: str
     old: Location | None
     new: Location
     cause: Cause | None = None

@@ -1,5 +1,7 @@
 """Sample rows, in the table that the unit tests' reports use."""
 
+import textwrap
+
 from dbt_understudy.dbt_api import Session
 from dbt_understudy.diff.results import ModelDiff
 
@@ -12,4 +14,4 @@ def samples_table(session: Session, diff: ModelDiff, *, colors: bool = False) ->
         | ({"was": list(it.was)} if it.was else {})
         for it in diff.samples
     ]
-    return str(session.macro("rows_table", list(diff.compared), entries, colors))
+    return textwrap.dedent(session.macro("rows_table", list(diff.compared), entries, colors))
