@@ -55,5 +55,6 @@ def duckdb_project(new_project):
 def pytest_collection_modifyitems(items):
     # Tests of one file and engine share fixtures that each cost a dbt run.
     for item in items:
-        engine = getattr(item, "callspec", None) and item.callspec.params.get("engine")
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        engine = params.get("engine") or "-".join(map(str, params.get("leg", ())))
         item.add_marker(pytest.mark.xdist_group(f"{item.path.stem}-{engine}"))

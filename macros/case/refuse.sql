@@ -20,7 +20,7 @@
   {% set best = namespace(name=none, score=0.45) %}
   {% for name in names %}
     {% set other = ' ' ~ name | lower ~ ' ' %}
-    {% set score = (pairs | select('in', other) | list | length) / (word | length + other | length) %}
+    {% set score = (pairs | select('in', other) | list | length) / (word | length + other | length) + (0.3 if word | trim in other else 0) %}
     {% if score > best.score %}
       {% set best.name, best.score = name, score %}
     {% endif %}

@@ -10,6 +10,9 @@
   {% if overrides.env_vars %}
     {% do values.update({'env_var': understudy.stand_in_env_var}) %}
   {% endif %}
+  {% if 'get_columns_in_relation' not in overrides.macros %}
+    {% do values.update({'get_columns_in_relation': understudy.stand_in_get_columns}) %}
+  {% endif %}
   {% if overrides.now %}
     {% do values.update({'run_started_at': understudy.frozen_instant(overrides.now)}) %}
   {% endif %}
@@ -31,11 +34,12 @@
   {% endif %}
   {% do understudy.replace_macros(understudy.rewritten_macros(overrides) + overrides.replaced) if layers is not none %}
 
+  {% set run_flags = understudy.stand_in_flags(frame) %}
   {% do understudy.bind(dict(values,
     builtins=dict(builtins, ref=values.ref, source=values.source),
     adapter=understudy.stand_in_adapter(node),
-    get_columns_in_relation=understudy.stand_in_get_columns,
-    should_full_refresh=understudy.stand_in_full_refresh,
+    flags=run_flags,
+    invocation_args_dict=dict(invocation_args_dict, which=run_flags.WHICH),
   )) %}
   {% do understudy.bind(overrides.constants) %}
 {% endmacro %}
@@ -67,8 +71,23 @@
   {{ return(understudy.in_batch(relation, node, frame.batch) if frame.batch else relation) }}
 {% endmacro %}
 
-{% macro stand_in_full_refresh() %}
-  {{ return(understudy.current_frame().node.config.get('full_refresh') or false) }}
+{# A model renders as in `dbt run`: some skip their queries under any other command. #}
+{% macro stand_in_flags(frame) %}
+  {% set values = {} %}
+  {% for name in understudy.members_used('flags', frame.node) if builtins.flags[name] is defined %}
+    {% do values.update({name: builtins.flags[name]}) %}
+  {% endfor %}
+  {{ return(dict(values, WHICH=builtins.flags.WHICH if frame.stage.overrides.native else 'run', FULL_REFRESH=false)) }}
+{% endmacro %}
+
+{# The attributes of `owner` that any macro, or this node, asks for. Jinja cannot list an object's own. #}
+{% macro members_used(owner, node) %}
+  {% set known, pattern = understudy.memo().setdefault('members', {}), '\\b' ~ owner ~ '\\.(\\w+)' %}
+  {% if owner not in known %}
+    {% set code = understudy.manifest().macros.values() | map(attribute='macro_sql') | join %}
+    {% do known.update({owner: modules.re.findall(pattern, code) | unique(case_sensitive=true) | list}) %}
+  {% endif %}
+  {{ return(known[owner] + modules.re.findall(pattern, node.raw_code)) }}
 {% endmacro %}
 
 {# The vars of the frame's node, from the weakest to the strongest as in dbt, then the case's own. #}

@@ -1,14 +1,9 @@
 {# The `adapter` of a node while it renders. What it asks of an input, it asks of a scratch table. #}
 
 {% macro stand_in_adapter(node) %}
-  {% set memo, real = understudy.memo(), understudy.real_adapter() %}
-  {% set pattern = '\\badapter\\.(\\w+)' %}
-  {% if 'adapter_names' not in memo %}
-    {% set code = understudy.manifest().macros.values() | map(attribute='macro_sql') | join %}
-    {% do memo.update({'adapter_names': modules.re.findall(pattern, code) | unique(case_sensitive=true) | list}) %}
-  {% endif %}
+  {% set real = understudy.real_adapter() %}
   {% set members = {} %}
-  {% for name in memo.adapter_names + modules.re.findall(pattern, node.raw_code) if real[name] is defined %}
+  {% for name in understudy.members_used('adapter', node) if real[name] is defined %}
     {% do members.update({name: real[name] if name not in (
       'add_query', 'create_schema', 'drop_schema', 'drop_relation', 'rename_relation', 'truncate_relation', 'store_relation',
       'load_dataframe', 'upload_file', 'copy_table', 'update_columns', 'alter_table_add_columns', 'grant_access_to',

@@ -3,7 +3,7 @@
 {# {now, vars, env_vars, macros, replaced (macro definitions), constants (other names), key} #}
 {% macro checked_overrides(case) %}
   {% set overrides = {'now': none, 'vars': case.get('vars') or {}, 'env_vars': case.get('env_vars') or {},
-    'macros': case.get('macros') or {}, 'replaced': [], 'constants': {}} %}
+    'macros': case.get('macros') or {}, 'replaced': [], 'constants': {}, 'native': case.get('native')} %}
   {% if case.get('now') is not none %}
     {% set now = understudy.plain_moment(case.now | string, {'kind': 'timestamptz'}, none) %}
     {% if not now or not understudy.attempt(understudy.frozen_instant, [now]) %}
@@ -14,7 +14,7 @@
   {% for name in overrides.macros %}
     {% do understudy.add_macro_override(overrides, name | string, case) %}
   {% endfor %}
-  {% do overrides.update({'key': [overrides.now, overrides.vars, overrides.env_vars, overrides.macros] | string}) %}
+  {% do overrides.update({'key': [overrides.now, overrides.vars, overrides.env_vars, overrides.macros, overrides.native] | string}) %}
   {{ return(overrides) }}
 {% endmacro %}
 
@@ -39,9 +39,6 @@
       {% do names.append(each.name if each.package_name == project_name else each.package_name ~ '.' ~ each.name) %}
     {% endfor %}
     {% do understudy.refuse("macros= overrides '" ~ name ~ "', but there is no such macro. " ~ understudy.suggestion(name, names)) %}
-  {% endif %}
-  {% if name == 'should_full_refresh' or name == 'get_columns_in_relation' %}
-    {% do understudy.refuse("macros= cannot override '" ~ name ~ "': the case's mocks decide what it returns.") %}
   {% endif %}
 {% endmacro %}
 

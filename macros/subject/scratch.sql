@@ -89,6 +89,6 @@
     {% do stage.headers.append(code) %}
     {% do stage.headers.append(header) if header != code %}
     {% do stage.script.append(header) %}
-    {% do understudy.run_sql(header) %}
+    {% do understudy.apply_header(header) %}
   {% endif %}
 {% endmacro %}

@@ -83,3 +83,7 @@
     ('(?:current_time|localtime)' ~ digits, 'cast(' ~ local ~ ' as time)'),
   ]) }}
 {% endmacro %}
+
+{% macro default__apply_header(header) %}
+  {% do understudy.run_sql(header) %}
+{% endmacro %}

@@ -119,3 +119,9 @@
 {% macro duckdb__close_scratch(tables) %}
   {% do understudy.roll_back() if understudy.dialect().rolls_back_ddl else understudy.default__close_scratch(tables) %}
 {% endmacro %}
+
+{# Two open transactions may not create the same function, so each case makes a temporary one. #}
+{% macro duckdb__apply_header(header) %}
+  {% do understudy.run_sql(modules.re.sub(
+    '(?i)\\bcreate\\s+(or\\s+replace\\s+)?(?=(?:macro|function)\\s+(?:if\\s+not\\s+exists\\s+)?\\w+\\s*\\()', 'create \\1temp ', header)) %}
+{% endmacro %}

@@ -69,3 +69,8 @@
 {% macro frozen_clock(now) %}
   {{ return(adapter.dispatch('frozen_clock', 'understudy')(now)) }}
 {% endmacro %}
+
+{# Makes what a model's `sql_header` defines available to the statements of this case. #}
+{% macro apply_header(header) %}
+  {% do adapter.dispatch('apply_header', 'understudy')(header) %}
+{% endmacro %}

@@ -1,0 +1,90 @@
+"""Runs the table of cases in one `dbt test`, with and without dbt_utils, on four threads."""
+
+import os
+
+import pytest
+
+from cases import CASES, project_files
+from cases.real_types import SET_UP
+from harness.warehouses import ENGINES
+
+# Real tables with the names of mocked nodes: no case may see or change them.
+DECOYS = """
+    create schema dev; create schema raw;
+    create table dev.u as select 999 as id, 'stale' as old;
+    create table dev.b1_wrong_key as select 999 as a, 999 as b;
+    create table dev.audit as select 999 as a, 999 as b
+"""
+CATALOG = """
+    select table_schema, table_name from information_schema.tables
+    where table_schema not in ('pg_catalog', 'information_schema') order by 1, 2
+"""
+
+
+def cases_for(engine, dbt_utils):
+    return [
+        case
+        for case in CASES
+        if engine in (case.only or [engine]) and (dbt_utils or "_utils_" not in case.name)
+    ]
+
+
+def warehouse_state(project):
+    tables = project.sql(CATALOG)
+    return {table: project.sql(f"select * from {'.'.join(table)}") for table in tables}
+
+
+@pytest.fixture(scope="module")
+def leg(request):
+    """An engine, and whether the project has dbt_utils."""
+    if request.param[1] and not os.environ.get("DBT_UTILS_PATH"):
+        pytest.skip("dbt_utils leg skipped: DBT_UTILS_PATH is not set")
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def project(new_project, leg):
+    engine, dbt_utils = leg
+    project = new_project(engine, project_files(cases_for(engine, dbt_utils)), dbt_utils=dbt_utils)
+    project.install("billing", project.root / "vendor/billing")
+    project.sql(f"{DECOYS}; {SET_UP.get(engine, '')}")
+    project.state_before = warehouse_state(project)
+    return project
+
+
+@pytest.fixture(scope="module")
+def run(project):
+    return project.dbt("test", "--select", "tag:unit_testing", "--threads", "4", "--no-use-colors")
+
+
+def pytest_generate_tests(metafunc):
+    legs = [(engine, utils) for engine in ENGINES for utils in (False, True)]
+    names = {leg: f"{leg[0]}-{'utils' if leg[1] else 'alone'}" for leg in legs}
+    if "case" in metafunc.fixturenames:
+        rows = [
+            pytest.param(leg, case, id=f"{names[leg]}-{case.name}")
+            for leg in legs
+            for case in cases_for(*leg)
+        ]
+        metafunc.parametrize("leg,case", rows, indirect=["leg"], scope="module")
+    else:
+        metafunc.parametrize("leg", legs, ids=names.values(), indirect=True, scope="module")
+
+
+def test_verdict(run, case):
+    case.check(run[case.test_name])
+
+
+def test_b13_the_warehouse_is_as_it_was(project, run):
+    assert warehouse_state(project) == project.state_before
+    with pytest.raises(Exception, match="twice"):
+        project.sql("select twice(1)")
+
+
+def test_the_verdict_comes_from_dbt_utils_where_it_is_installed(run, leg):
+    assert ("a_minus_b as (" in run["test_a5_doubled"].compiled) == leg[1]
+
+
+def test_a_failing_test_compiles_to_sql_that_can_be_pasted(project, run):
+    for name in ("test_a5_doubled", "test_b1_wrong_key", "test_a10_red", "test_a19_no_rows"):
+        assert project.sql(run[name].compiled)[0][0].endswith("the description")
