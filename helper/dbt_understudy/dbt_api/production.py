@@ -45,17 +45,30 @@ def follow_state(session: Session) -> None:
 
 def render(
     session: Session, node: Node, target_name: str, now: datetime | None, *, incremental: bool
-) -> str:
-    """The node's SQL, as a test on the target `target_name` would see it."""
+) -> tuple[str, set[str]]:
+    """The node's SQL as a test on `target_name` would see it, and the relations that it asks for."""
+    relations: set[str] = set()
+
+    def noted(resolve: Callable[..., Any]) -> Callable[..., Any]:
+        def wrapper(*args: Any, **kwargs: Any) -> Any:
+            relation = resolve(*args, **kwargs)
+            relations.add(str(relation))
+            return relation
+
+        return wrapper
+
     with session.connected():
         context = generate_runtime_model_context(node, session.config, session.manifest)
         context["flags"].WHICH = "run"
         context["target"] = {**context["target"], "name": target_name, "target_name": target_name}
-        context["is_incremental"] = lambda: incremental
-        context["print"] = lambda message: ""
+        context |= {"is_incremental": lambda: incremental, "print": lambda message: ""}
+        context |= {
+            "ref": noted(context["builtins"]["ref"]),
+            "source": noted(context["builtins"]["source"]),
+        }
         if now:
             context["run_started_at"] = now.replace(tzinfo=UTC)
-        return str(get_rendered(node.raw_code, context, node))
+        return str(get_rendered(node.raw_code, context, node)), relations
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """A test case as scaffold holds it, and as the macro engine takes it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -21,6 +21,9 @@ class Case:
     held: Table | None = None
     expected: Table = field(default_factory=lambda: Table({}))
 
+    def reading(self, inputs: list[Input]) -> Case:
+        return replace(self, mocks={each: self.mocks[each] for each in inputs})
+
 
 def address(node: Node, project: str) -> dict[str, Any]:
     """The arguments, beside its name, that tell a node from others of that name."""
@@ -34,6 +37,12 @@ def mock_of(node: Node, project: str) -> tuple[str, dict[str, str], dict[str, An
     if node.resource_type == "source":
         return "mock_source", {"source_name": node.source_name, "table_name": node.name}, {}
     return "mock_ref", {"name": node.name}, address(node, project)
+
+
+def snapshot_columns(node: Node) -> dict[str, str]:
+    """dbt's names for a snapshot's own columns, each with the snapshot's, in lower case."""
+    renamed = node.config.snapshot_meta_column_names.to_dict()
+    return {name: (own or name).lower() for name, own in renamed.items()}
 
 
 def fits_csv(table: Table) -> bool:

@@ -1,6 +1,6 @@
 """Which branches the fixtures take. It is measured on the masked rows, since masking can lose one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
@@ -67,13 +67,14 @@ def _measured(session: Session, case: Case, plan: Plan, required: int) -> int:
     sql, project = "\nunion all\n".join(steps), session.config.project_name
     marks = {each: f"\0{place}\0" for place, each in enumerate(case.mocks)}
     sql = f"{plan.with_clause(sql, marks)}\n{sql}".replace("{", "{{ '{' }}")
+    read = {each: case.mocks[each] for each in case.mocks if marks[each] in sql}
     for each, mark in marks.items():
         macro, names, named = mock_of(each.node, project)
         package = [named["package"]] if "package" in named else []
         version = f", version={named['version']!r}" if "version" in named else ""
         arguments = ", ".join(map(repr, [*package, *names.values()]))
         sql = sql.replace(mark, f"{{{{ {macro.removeprefix('mock_')}({arguments}{version}) }}}}")
-    probe = {"sql": sql, "mocks": for_engine(case, project)["mocks"]}
+    probe = {"sql": sql, "mocks": for_engine(replace(case, mocks=read), project)["mocks"]}
     reached = 0
     for row in session.macro("subject_rows", probe)["rows"]:
         reached |= bits_from(words, row[: len(words)])
@@ -85,6 +86,9 @@ def _name(branch: Branch, plan: Plan, facts: Facts, columns: set[str]) -> str:
     if branch.subject is None:
         return branch.words
     subject = exp.paren(branch.subject)
+    for cast in list(subject.find_all(exp.Cast)):
+        if clock := cast.meta.get("clock"):
+            cast.replace(exp.Var(this=clock))
     for node in list(subject.find_all(exp.Literal, exp.Identifier, exp.Query)):
         if isinstance(node, exp.Query):
             node.replace(exp.Var(this="(...)" if isinstance(node, exp.Subquery) else "..."))

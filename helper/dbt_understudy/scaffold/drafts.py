@@ -1,6 +1,7 @@
 """From a model to its masked fixtures. Production's values go no further than this module."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from dbt_understudy.dbt_api import Node
 from dbt_understudy.scaffold.analysis.usage import Usage
@@ -13,6 +14,8 @@ from dbt_understudy.scaffold.sampling.fetching import Fetcher
 from dbt_understudy.scaffold.sampling.sample import Sample, sample
 from dbt_understudy.scaffold.subject import Subject, read_subject
 from dbt_understudy.scaffold.warehouse import Warehouse
+
+_MUCH_LATER = timedelta(days=3650)
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,13 @@ class Draft:
 
 
 def draft(warehouse: Warehouse, node: Node, settings: Settings) -> Draft:
-    subject = read_subject(warehouse, node, settings)
-    usage = subject.usage
-    found = sample(subject, Fetcher(warehouse, usage.reads, usage.links), settings)
-    if found.plan and not settings.dry_run and not any(each.complete for each in found.bundles):
+    subject, found = _sampled(warehouse, node, settings, None)
+    if found is None and subject.now:
+        # It may look for what is older than the data reaches back.
+        subject, found = _sampled(warehouse, node, settings, subject.now + _MUCH_LATER)
+    if found is None:
         raise NoTest(f"it gives no rows on the target '{warehouse.session.config.target_name}'")
+    usage = subject.usage
     rows, chosen = choose(found.bundles, settings.rows, found.required)
     masker = masker_for(warehouse, usage, settings, subject)
     masked = mask(masker, rows)
@@ -46,9 +51,19 @@ def draft(warehouse: Warehouse, node: Node, settings: Settings) -> Draft:
         }
         for each in subject.inputs
     }
-    case = Case(node, "does what it did when scaffolded", masked.tables, unread, subject.now)
+    case = Case(node, "as scaffolded", masked.tables, unread, subject.now)
     real = {each.label: names for each, names in masked.real.items()}
     return Draft(subject, case, Sample([], found.plan, found.absent), chosen, real)
+
+
+def _sampled(
+    warehouse: Warehouse, node: Node, settings: Settings, now: datetime | None
+) -> tuple[Subject, Sample | None]:
+    """No sample if the model is known to give no rows."""
+    subject = read_subject(warehouse, node, settings, now)
+    found = sample(subject, Fetcher(warehouse, subject.usage.reads, subject.usage.links), settings)
+    is_empty = found.plan and not any(each.complete for each in found.bundles)
+    return subject, None if is_empty and not settings.dry_run else found
 
 
 def masker_for(warehouse: Warehouse, usage: Usage, settings: Settings, subject: Subject) -> Masker:

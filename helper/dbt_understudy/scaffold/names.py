@@ -1,16 +1,16 @@
 """Refuses an option that names nothing. A misspelt `--mask` would otherwise leak its column."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import networkx
 
-from dbt_understudy.dbt_api import Node
+from dbt_understudy.dbt_api import Node, Session
 from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.scaffold.chain import models_between
 from dbt_understudy.scaffold.inputs import Field, Settings, label_of, names_node
 from dbt_understudy.scaffold.masking.policy import is_named
-from dbt_understudy.scaffold.subject import boundary
 from dbt_understudy.scaffold.warehouse import Warehouse
 
 
@@ -21,9 +21,7 @@ def check_names(warehouse: Warehouse, nodes: list[Node], settings: Settings) -> 
         _check_nodes("--through", settings.through, "ancestor", list(map(session.node, ids)))
     if not (settings.where or settings.keep or settings.mask):
         return
-    mocked = {
-        each.unique_id: each for node in nodes for each in boundary(session, node, settings)[1]
-    }
+    mocked = {each.unique_id: each for node in nodes for each in _inputs(session, node, settings)}
     _check_nodes("--where", [name for name, _ in settings.where], "input", list(mocked.values()))
 
     fields: list[Field] = []
@@ -38,6 +36,16 @@ def check_names(warehouse: Warehouse, nodes: list[Node], settings: Settings) -> 
                     for f in fields
                 ]
                 raise _unknown(option, name, "column of an input", known)
+
+
+def _inputs(session: Session, subject: Node, settings: Settings) -> Iterator[Node]:
+    running, reached = models_between(session, subject, settings), [subject]
+    for node in reached:
+        for parent in map(session.node, node.depends_on.nodes):
+            if parent.unique_id not in running:
+                yield parent
+            elif not any(parent is each for each in reached):
+                reached.append(parent)
 
 
 def _check_nodes(option: str, names: Iterable[str], role: str, nodes: list[Node]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from dbt_understudy.dbt_api import Session
 from dbt_understudy.errors import UnderstudyError
-from dbt_understudy.scaffold.cases import Case, for_engine
+from dbt_understudy.scaffold.cases import Case, for_engine, snapshot_columns
 from dbt_understudy.scaffold.inputs import Cell, NoTest, Table
 
 #: Beside the first run, on reversed rows and then on shuffled ones.
@@ -28,6 +28,10 @@ def record(session: Session, case: Case) -> tuple[Case, Table]:
             "it gives no rows on the masked sample. Raise --rows, --keep a column that it filters"
             " on, or name rows that it keeps with --where"
         )
+    if case.node.resource_type == "snapshot":
+        # A hash of two other columns, which no reviewer can check.
+        hashed = snapshot_columns(case.node)["dbt_scd_id"]
+        result = result.only([name for name in result.types if name.lower() != hashed])
     runs = [result_of(session, _reordered(case, run)) for run in range(_REORDERED_RUNS)]
     steady = _steady_columns(result, runs)
     if not steady:

@@ -88,7 +88,7 @@ def _finish(
     session: Session, layout: Layout, facts: Facts, draft: Draft, settings: Settings
 ) -> Outcome:
     node, notes = draft.subject.node, list(draft.subject.notes)
-    first, result = record(session, draft.case)
+    first, result = record(session, draft.case.reading(draft.subject.first_inputs))
     cases = [first]
     try:
         if second := _second_run(draft, result):
@@ -124,11 +124,12 @@ def _finish(
 
 
 def _second_run(draft: Draft, result: Table) -> Case | None:
-    subject, case = draft.subject, draft.case
+    subject = draft.subject
+    if subject.second_inputs is None:
+        return None
     if subject.node.resource_type == "snapshot":
         held = held_by_snapshot(subject.node, result)
-    elif subject.incremental_words is not None:
-        held = held_by_incremental(subject.node, result, subject.incremental_words)
     else:
-        return None
-    return replace(case, description="does on a second run what it did when scaffolded", held=held)
+        held = held_by_incremental(subject.node, result, subject.incremental_words)
+    case = draft.case.reading(subject.second_inputs)
+    return replace(case, description="a second run, as scaffolded", held=held)

@@ -8,6 +8,7 @@ import re
 from datetime import date, timedelta
 
 from dbt_understudy.dbt_api import Node
+from dbt_understudy.scaffold.cases import snapshot_columns
 from dbt_understudy.scaffold.inputs import Cell, Table
 from dbt_understudy.scaffold.recording import in_order
 
@@ -34,17 +35,7 @@ def held_by_incremental(node: Node, result: Table, incremental_words: set[str]) 
 
 
 def held_by_snapshot(node: Node, result: Table) -> Table:
-    config = node.config
-    meta = {
-        name: (config.snapshot_meta_column_names.to_dict().get(name) or name).lower()
-        for name in (
-            "dbt_scd_id",
-            "dbt_updated_at",
-            "dbt_valid_from",
-            "dbt_valid_to",
-            "dbt_is_deleted",
-        )
-    }
+    config, meta = node.config, snapshot_columns(node)
     left_out = (meta["dbt_scd_id"], meta["dbt_updated_at"])
     held = in_order(result.only([name for name in result.types if name.lower() not in left_out]))
     names, keys = list(held.types), _named(held, config.unique_key)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlglot import Dialect, exp
 from sqlglot.tokens import TokenType
@@ -25,6 +25,13 @@ class QueryFailed(UnderstudyError):
     """A query on production failed. The message names the kind of error and no value."""
 
 
+class Rendering(NamedTuple):
+    sql: str
+    #: What `ref` and `source` gave, and the statements that ran on the way.
+    relations: set[str]
+    statements: list[str]
+
+
 class Warehouse:
     def __init__(
         self, session: Session, facts: Facts, test_target: str, show: Callable[[str], None] | None
@@ -36,6 +43,7 @@ class Warehouse:
         self.dialect = Dialect.get_or_raise(kind if Dialect.get(kind) else None)
         self.text_type: str = session.macro("dialect")["text"]
         self._inputs: dict[str, Input] = {}
+        self._relations: dict[str, str] = {}
         self._hash_of = cache(
             lambda count: session.macro("row_hash", [f"\0{n}\0" for n in range(count)])
         )
@@ -46,7 +54,7 @@ class Warehouse:
         return self._inputs[node.unique_id]
 
     def _describe(self, node: Node) -> Input:
-        relation = relation_of(self.session, node)
+        relation = self.relation(node)
         try:
             described = self.session.macro("sampled_columns", relation)
         except UnderstudyError as error:
@@ -72,15 +80,21 @@ class Warehouse:
         with without_values():
             return self.session.query(sql)
 
-    def render(self, node: Node, now: datetime | None, *, incremental: bool = False) -> list[str]:
-        """The node's SQL, then each statement that it ran to make it."""
+    def relation(self, node: Node) -> str:
+        if node.unique_id not in self._relations:
+            self._relations[node.unique_id] = relation_of(self.session, node)
+        return self._relations[node.unique_id]
+
+    def render(self, node: Node, now: datetime | None, *, incremental: bool) -> Rendering:
         self._rendering.statements = statements = list[str]()
         try:
             with without_values():
-                sql = render(self.session, node, self.test_target, now, incremental=incremental)
+                sql, relations = render(
+                    self.session, node, self.test_target, now, incremental=incremental
+                )
         finally:
             self._rendering.statements = None
-        return [sql, *statements]
+        return Rendering(sql, relations, statements)
 
     def vet(self, sql: str) -> None:
         """Refuse a statement of the project's that could write."""

@@ -109,11 +109,11 @@ def test_files(layout: Layout, cases: list[Case], remarks: list[str]) -> dict[Pa
             return {"fixture": fixtures.add(f"{stem}__{name}", table), "types": types}
         return {"rows": as_dicts(table), "types": None if types is None else table.types | types}
 
-    mocks = []
-    for each, table in cases[0].mocks.items():
+    mocks = {}
+    for each, table in {e: t for case in cases for e, t in case.mocks.items()}.items():
         macro, names, named = mock_of(each.node, layout.project)
         given = rows(each.label, table, cases[0].unread[each])
-        mocks.append(_call(macro, list(names.values()), named | given))
+        mocks[each] = _call(macro, list(names.values()), named | given)
 
     comment = [
         textwrap.fill(
@@ -125,7 +125,7 @@ def test_files(layout: Layout, cases: list[Case], remarks: list[str]) -> dict[Pa
     for case in cases:
         named = address(node, layout.project) | {"now": case.now and str(case.now)}
         named["group"] = node.group if getattr(node, "access", None) == "private" else None
-        calls = list(mocks)
+        calls = [mocks[each] for each in case.mocks]
         if case.held:
             calls.append(_call("mock_this", [], rows("before", case.held, {})))
         calls.append(

@@ -144,7 +144,8 @@ def of_value(value: exp.Expr, guard: Guard) -> Iterator[Branch]:
 
 
 def _is_measured(value: exp.Expr) -> bool:
-    return bool(value.find(exp.Column)) and value.is_type(*exp.DataType.NUMERIC_TYPES)
+    is_number = value.is_type(*exp.DataType.NUMERIC_TYPES) and not value.find(exp.Interval)
+    return is_number and bool(value.find(exp.Column))
 
 
 def _of_case(case: exp.Case | exp.If, guard: Guard) -> Iterator[Branch]:

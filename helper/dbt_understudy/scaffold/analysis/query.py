@@ -170,7 +170,8 @@ def _freeze(tree: exp.Expr, now: datetime) -> None:
             kind = "timestamptz"
         if kind:
             text = str(now.date() if kind == "date" else now)
-            node.replace(exp.cast(exp.Literal.string(text), kind))
+            frozen = node.replace(exp.cast(exp.Literal.string(text), kind))
+            frozen.meta["clock"] = "current_date" if kind == "date" else "current_timestamp"
 
 
 def _resolve(tree: exp.Select, inputs: dict[str, Input], dialect: Dialect) -> exp.Expr:

@@ -64,8 +64,7 @@ def usage_of(query: Query) -> Usage:
                 usage.patterns.add(literal.name)
         usage.links += lineage.links(part)
     for each in query.inputs.values():
-        names = [name for name in each.columns if Field(each, name) in read]
-        usage.reads[each] = names or [next(iter(each.unique or each.columns))]
+        usage.reads[each] = [name for name in each.columns if Field(each, name) in read]
     return usage
 
 

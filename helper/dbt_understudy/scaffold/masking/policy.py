@@ -48,6 +48,15 @@ def is_named(field: Field, names: Iterable[str]) -> bool:
     return False
 
 
+def is_marked(field: Field, facts: Facts, settings: Settings) -> bool:
+    """By `--mask`, or by a `pii` tag or meta."""
+    return (
+        is_named(field, settings.mask)
+        or is_personal(field.input.node)
+        or field.column.name.lower() in facts.personal
+    )
+
+
 class Policy:
     def __init__(self, usage: Usage, facts: Facts, settings: Settings) -> None:
         self._usage = usage
@@ -55,8 +64,7 @@ class Policy:
         #: Marked by the user or the project, whatever its type.
         self.marked = self._joined_with(
             lambda field: (
-                is_named(field, settings.mask)
-                or is_personal(field.input.node)
+                is_marked(field, facts, settings)
                 or any(name.lower() in facts.personal for name in self._names(field))
             )
         )
@@ -65,7 +73,7 @@ class Policy:
         )
         self.identifiers = self._joined_with(
             lambda field: (
-                any(map(sounds_like_id, [field.column.name]))
+                sounds_like_id(field.column.name)
                 or (field.name in field.input.unique and "date" not in words_in(field.name))
             )
         )

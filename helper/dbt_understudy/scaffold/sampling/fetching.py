@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dbt_understudy.scaffold.inputs import Input, Key, Link
+from dbt_understudy.scaffold.inputs import TEMPORAL, Input, Key, Link
 from dbt_understudy.scaffold.sampling.bundles import Bundle, Row
 from dbt_understudy.scaffold.sampling.plan import ID
 from dbt_understudy.scaffold.sampling.tracing import identity
@@ -28,7 +28,7 @@ class Fetcher:
         return self._fetch(each, among(row_id, ids), row_id, copies)
 
     def first(self, each: Input, count: int, condition: str = "1 = 1") -> list[Row]:
-        """Some rows that meet a condition; of the same data, always the same ones."""
+        """The latest rows that meet a condition, which keeps a calendar up to today short."""
         return self._fetch(each, f"({condition}\n)", None, count)
 
     def follow(self, bundles: list[Bundle], per_key: int, *, parents: bool = False) -> None:
@@ -76,7 +76,9 @@ class Fetcher:
             place = f"row_number() over (partition by {per} order by {row_id})"
             found = f"{select}, {place} as understudy_place {source}"
         else:
-            found = f"{select}, 1 as understudy_place {source} order by {ID} limit {count}"
+            dates = [f"{c.sql} desc nulls last" for c in columns if c.kind in TEMPORAL]
+            order = ", ".join([*dates[:1], ID])
+            found = f"{select}, 1 as understudy_place {source} order by {order} limit {count}"
         sql = (
             f"with understudy_found as ({found})\nselect "
             + ", ".join(f"{value} as understudy_{place}" for place, value in enumerate(values))

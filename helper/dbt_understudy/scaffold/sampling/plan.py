@@ -60,7 +60,9 @@ class Plan:
     def with_clause(self, sql: str, relations: dict[Input, str]) -> str:
         """The CTEs that `sql` needs, each input being read from its entry in `relations`."""
         ctes: list[str] = []
-        selects = {name: f"{head} {relations[each]}" for name, (each, head) in self.inputs.items()}
+        selects = {
+            name: f"{head} {relations.get(each)}" for name, (each, head) in self.inputs.items()
+        }
         for name, select in reversed((selects | self.parts).items()):
             quoted = exp.to_identifier(name, quoted=True).sql(self.dialect)
             if quoted in sql or any(quoted in cte for cte in ctes):

@@ -10,7 +10,7 @@ from dbt_understudy.scaffold.sampling.fetching import Fetcher
 from dbt_understudy.scaffold.sampling.plan import Plan
 from dbt_understudy.scaffold.sampling.tracing import trace
 from dbt_understudy.scaffold.subject import Subject
-from dbt_understudy.scaffold.warehouse import QueryFailed, Warehouse
+from dbt_understudy.scaffold.warehouse import QueryFailed
 
 #: How many rows of an input start a sample that follows keys alone.
 _STARTS = 4
@@ -56,15 +56,18 @@ def sample(subject: Subject, fetcher: Fetcher, settings: Settings) -> Sample:
 def _by_branches(subject: Subject, fetcher: Fetcher, settings: Settings) -> Sample | None:
     if not subject.query:
         return None
-    warehouse: Warehouse = fetcher.warehouse
-    plan = trace(subject.query, subject.usage.reads, warehouse.hash)
-    descent = Descent(plan, fetcher, settings.rows)
-    try:
-        descent.run()
-    except QueryFailed as error:
-        subject.notes.append(f"Sampled by keys alone: a query for its branches failed ({error}).")
-        return None
-    return Sample(descent.bundles, plan, descent.missing)
+    # The optional branches compare values in ways that the model does not, which a type may refuse.
+    for optional in (True, False):
+        plan = trace(subject.query, subject.usage.reads, fetcher.warehouse.hash, optional=optional)
+        descent = Descent(plan, fetcher, settings.rows)
+        try:
+            descent.run()
+        except QueryFailed as error:
+            cause = str(error)
+        else:
+            return Sample(descent.bundles, plan, descent.missing)
+    subject.notes.append(f"Sampled by keys alone: a query for its branches failed ({cause}).")
+    return None
 
 
 def _anchor(fetcher: Fetcher, each: Input, condition: str, settings: Settings) -> Bundle:

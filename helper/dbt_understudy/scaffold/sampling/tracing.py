@@ -47,8 +47,9 @@ class _Flow:
     unique: tuple[frozenset[str], ...] = ()
 
 
-def trace(query: Query, reads: dict[Input, list[str]], row_hash: Hash) -> Plan:
-    tracer = _Tracer(Plan(query.dialect), row_hash)
+def trace(query: Query, reads: dict[Input, list[str]], row_hash: Hash, *, optional: bool) -> Plan:
+    """`optional` says whether to seek boundaries, NULLs and the like too."""
+    tracer = _Tracer(Plan(query.dialect), row_hash, optional)
     for name, each in query.inputs.items():
         tracer.input(name, each, reads[each])
     for name, part in query.parts.items():
@@ -67,8 +68,8 @@ def identity(each: Input, reads: list[str], row_hash: Hash) -> str:
 
 
 class _Tracer:
-    def __init__(self, plan: Plan, row_hash: Hash) -> None:
-        self.plan, self._hash = plan, row_hash
+    def __init__(self, plan: Plan, row_hash: Hash, optional: bool) -> None:
+        self.plan, self._hash, self.optional = plan, row_hash, optional
         self.flows: dict[str, _Flow] = {}
 
     def sql(self, value: exp.Expr | str) -> str:
@@ -84,6 +85,8 @@ class _Tracer:
         """Give each distinct branch a bit."""
         distinct: dict[tuple[exp.Expr, ...], Branch] = {}
         for branch in branches:
+            if branch.optional and not self.optional:
+                continue
             if distinct.setdefault(branch.conditions, branch).optional:
                 distinct[branch.conditions] = branch
         first = len(self.plan.branches)
@@ -235,7 +238,8 @@ class _Select:
             origin = (
                 self._step(select, row_id, early, Take.ONE if shared is None else Take.GROUP),
             )
-        self._pair_steps()
+        if tracer.optional:
+            self._pair_steps()
 
         flow = _Flow(origin, self.inherited | early | late | filters, self._unique())
         weight = f"sum({self.weight})" if grouped else self.weight
