@@ -55,7 +55,10 @@ class Shape:
         return [f"v{n}" for n in range(self.columns - len(self.key))]
 
     def select(self, rows: int, *, changed: bool) -> str:
-        key = ["i"] if len(self.key) == 1 else ["i - i % 10", "'part ' || i % 10"]
+        # Rows lie in no order of their key.
+        key = ["i * 2654435761 % 4294967296"]
+        if len(self.key) > 1:
+            key = ["(i - i % 10) * 2654435761 % 4294967296", "'part ' || i % 10"]
         values = [MIXED[n % len(MIXED)] for n in range(len(self.values))]
         named = zip(key + values, [*self.key, *self.values], strict=True)
         differs = f"case when i % {self.one_in} = 0 then 1 else 0 end" if changed else "0"

@@ -62,9 +62,12 @@ class Catalog:
 
 
 def list_schemas(session: Session, database: str | None) -> list[str]:
+    """dbt names the database as SQL does, which dbt-duckdb's query then fails to match."""
     quoted = database and str(_schema(session, database, None))
     with session.connected():
-        return sorted(session.adapter.list_schemas(quoted))
+        return sorted(
+            session.adapter.list_schemas(quoted) or session.adapter.list_schemas(database)
+        )
 
 
 def drop_schemas(session: Session, schemas: Iterable[tuple[str | None, str]]) -> None:

@@ -33,6 +33,13 @@ class Queries:
     #: The positions of the key's columns that hold a NULL.
     nullable: frozenset[int] = frozenset()
 
+    def count_keys(self) -> str:
+        """For a key of one column, and each side: its name, rows and distinct keys."""
+        return _union(
+            f"select '{side}', count(*), count(distinct k0) from {self._rows(side, values=False)} t"
+            for side in SIDES
+        )
+
     def check_keys(self) -> str:
         """For each side: its name, rows, repeated keys, and 1 for each key column with a NULL."""
         nulls = _list(f"max(case when {k} is null then 1 else 0 end)" for k in self._keys)

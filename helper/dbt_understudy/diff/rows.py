@@ -24,18 +24,30 @@ def compare_rows(session: Session, queries: Queries) -> tuple[Rows, tuple[Sample
             return Rows(old, new, added=new, removed=old), ()
         return _read(Rows(old, new), queries, _fetch(session, queries.whole_rows("all")))
 
-    checks = {
-        side: [int(it or 0) for it in rest] for side, *rest in _fetch(session, queries.check_keys())
-    }
-    (old, new), duplicates, *nulls = zip(checks["old"], checks["new"], strict=True)
-    queries = replace(queries, nullable=frozenset(i for i, found in enumerate(nulls) if any(found)))
-    if any(duplicates):
-        result = _fetch(session, queries.by_key("single")) + _fetch(
-            session, queries.whole_rows("repeated")
-        )
+    totals, nullable = _check_keys(session, queries)
+    queries = replace(queries, nullable=nullable)
+    if any(totals.duplicate_keys):
+        statements = [queries.by_key("single"), queries.whole_rows("repeated")]
     else:
-        result = _fetch(session, queries.by_key("all"))
-    return _read(Rows(old, new, duplicate_keys=duplicates), queries, result)
+        statements = [queries.by_key("all")]
+    return _read(totals, queries, [row for sql in statements for row in _fetch(session, sql)])
+
+
+def _check_keys(session: Session, queries: Queries) -> tuple[Rows, frozenset[int]]:
+    """The totals, and the key's columns that hold a NULL. A sound key is cheaper to confirm."""
+    if queries.key_size == 1:
+        rows, distinct = _by_side(session, queries.count_keys())
+        if rows == distinct:
+            return Rows(*rows), frozenset()
+    rows, duplicates, *nulls = _by_side(session, queries.check_keys())
+    nullable = frozenset(i for i, found in enumerate(nulls) if any(found))
+    return Rows(*rows, duplicate_keys=duplicates), nullable
+
+
+def _by_side(session: Session, sql: str) -> list[tuple[int, int]]:
+    """Each of the query's numbers, for the old table and the new."""
+    found = {side: [int(it or 0) for it in rest] for side, *rest in _fetch(session, sql)}
+    return list(zip(found["old"], found["new"], strict=True))
 
 
 def _fetch(session: Session, sql: str) -> Result:
