@@ -19,7 +19,7 @@
 {% macro parse_type(given) %}
   {% set re = modules.re %}
   {% set dialect = understudy.dialect() %}
-  {% set name = dialect.type_names.get(given | lower, given) %}
+  {% set name = dialect.type_names.get(given | lower) or (understudy.bracketed_type(given) if '<' in given and not dialect.angle_brackets else given) %}
   {% set bare = re.sub('\\s*\\(.*\\)', '', name | lower) %}
   {% set sizes = re.findall('\\d+', name.split('(', 1)[1]) | map('int') | list if '(' in name else [] %}
 
@@ -62,4 +62,18 @@
     'length': (sizes[0] if sizes else 1 if bare in ('char', 'character') else none) if kind == 'text' else none,
     'single': kind == 'real',
   }) }}
+{% endmacro %}
+
+{# BigQuery's `array<int64>` and `struct<a string>`, as `bigint[]` and `struct(a text)`. #}
+{% macro bracketed_type(given) %}
+  {% set kind, inner = given[:-1].split('<', 1) %}
+  {% if kind | trim | lower == 'array' %}
+    {{ return(understudy.column_type(inner).name ~ '[]') }}
+  {% endif %}
+  {% set fields = [] %}
+  {% for field in understudy.split_list(inner | replace('<', '{') | replace('>', '}')) %}
+    {% set name, type = (field | replace('{', '<') | replace('}', '>')).split(none, 1) %}
+    {% do fields.append(name ~ ' ' ~ understudy.column_type(type).name) %}
+  {% endfor %}
+  {{ return(kind ~ '(' ~ fields | join(', ') ~ ')') }}
 {% endmacro %}

@@ -11,6 +11,7 @@
     'passed': not rows and not blind, 'title': understudy.case_title(stage.case), 'report': '', 'case': stage.case,
     'subject': stage.subject.unique_id, 'nodes': stage.named | list, 'queries': understudy.stage_queries(stage, query),
     'columns': actual | map(attribute='name') | list, 'compared': columns | map(attribute='name') | list,
+    'expected_rows': table.size,
   } %}
   {% if verdict.passed %}
     {{ return(dict(verdict, sql=understudy.passed_sql(verdict))) }}

@@ -44,7 +44,6 @@
     'header': false, 'column_names': ['line'], 'delimiter': '\uffff', 'quoting': 3, 'row_limit': most}).columns[0].values() %}
   {% do understudy.check_size(origin, most if lines | length == most else 0, 0) %}
   {% set text = lines | map('default', '', true) | join('\n') %}
-  {% do understudy.test_state().setdefault('files', []).append(understudy.seed_path(seed)) %}
   {{ return(dict(understudy.text_table(text, origin, known + types | list, true), types=types)) }}
 {% endmacro %}
 
@@ -83,4 +82,10 @@
     {% do columns.append(dict(column, cells=loaded.table.columns[loop.index0])) %}
   {% endfor %}
   {{ return(understudy.typed_select(columns, loaded.table.size)) }}
+{% endmacro %}
+
+{# What `understudy test --update` keeps of a fixture: its columns among `names`, and its rows' order. #}
+{% macro fixture_outline(name, names) %}
+  {% set table = understudy.fixture_table(understudy.find_fixture(name), names) %}
+  {{ return({'names': understudy.matched_names(table, names), 'first_cells': table.columns[0].split('\uffff')[:-1]}) }}
 {% endmacro %}

@@ -6,6 +6,7 @@
     closed      whether the node is known to have no other columns
 #}
 {% macro typed_mock(stage, call, label, known) %}
+  {% set call, known = understudy.as_dbt_reads_it(call, known) if stage.case.get('native') else (call, known) %}
   {% set known_names = known.columns | map(attribute='name') | list %}
   {% if call.get('sql') is not none %}
     {% set described = understudy.describe(call.sql) %}
@@ -104,4 +105,16 @@
     {% endfor %}
   {% endif %}
   {{ return('  select ' ~ items | join(', ') ~ '\n  from (\n' ~ sql ~ '\n  ) understudy_rows') }}
+{% endmacro %}
+
+{# In dbt's own unit tests a query is Jinja and stands as it is, and text may outgrow its column. #}
+{% macro as_dbt_reads_it(call, known) %}
+  {% if call.get('sql') is not none %}
+    {{ return((dict(call, sql=render(call.sql)), {'columns': [], 'closed': false})) }}
+  {% endif %}
+  {% set columns = [] %}
+  {% for column in known.columns %}
+    {% do columns.append(dict(column, type=understudy.dialect().text) if column.type and understudy.column_type(column.type).length else column) %}
+  {% endfor %}
+  {{ return((call, dict(known, columns=columns))) }}
 {% endmacro %}

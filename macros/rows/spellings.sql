@@ -12,22 +12,23 @@
   {% else %}
     {% set order = understudy.date_order(cells) %}
   {% endif %}
-  {% for cell in odd %}
+  {% for written in odd %}
+    {% set cell = written | trim %}
     {% if type.kind == 'boolean' %}
       {% set plain = 'true' if cell | lower in ('true', 't', 'yes', 'y', '1') else 'false' if cell | lower in ('false', 'f', 'no', 'n', '0') else none %}
     {% elif type.kind in ('integer', 'decimal', 'float') %}
       {% set plain = understudy.plain_number(cell, point) %}
       {% if plain is false %}
-        {% do understudy.refuse_cell(table, index, cells, cell,
+        {% do understudy.refuse_cell(table, index, cells, written,
           'has a comma that could mark decimals or thousands. Write a decimal point, and no separator for thousands.') %}
       {% endif %}
     {% elif type.kind != 'text' %}
       {% set plain = understudy.plain_moment(cell, type, order) %}
       {% if plain is false %}
-        {% do understudy.refuse_cell(table, index, cells, cell, 'could have the day or the month first. Write dates as 2024-03-31.') %}
+        {% do understudy.refuse_cell(table, index, cells, written, 'could have the day or the month first. Write dates as 2024-03-31.') %}
       {% endif %}
     {% endif %}
-    {% do spellings.update({cell: plain}) if plain %}
+    {% do spellings.update({written: plain}) if plain %}
   {% endfor %}
   {{ return(spellings) }}
 {% endmacro %}
@@ -96,7 +97,7 @@
   {% set day, hour, minute, second, fraction, half, zone = parts[0] %}
   {% set hour = hour | int % 12 + (12 if half == 'pm' else 0) if half else hour | int %}
   {% set time = '%02d:%s:%s' | format(hour, minute or '00', second or '00') ~ fraction.rstrip('0').rstrip('.') %}
-  {% set zone = '+00:00' if re.fullmatch('z|utc|[-+][0:]+', zone) else re.sub('^([-+][0-9]{2})([0-9]{2})$', '\\1:\\2', zone) %}
+  {% set zone = '+00:00' if re.fullmatch('z|utc|[-+][0:]+', zone) else re.sub('^([-+][0-9]{2})([0-9]{2})$', '\\1:\\2', re.sub('^([-+])([0-9])(?![0-9])', '\\g<1>0\\2', zone)) %}
   {% if type.kind != 'timestamptz' and zone == '+00:00' %}
     {% set zone = '' %}
   {% endif %}
@@ -111,7 +112,7 @@
 
 {% macro plain_date(text, order) %}
   {% set months = ['january', 'february', 'march', 'april', 'may', 'june', 'july', 'august', 'september', 'october', 'november', 'december'] %}
-  {% set parts = modules.re.split('[-/., ]+', text) %}
+  {% set parts = modules.re.split('[-/., ]+', modules.re.sub('^([12][0-9]{3})([01][0-9])([0-3][0-9])$', '\\1-\\2-\\3', text)) %}
   {% set numbers, named = [], [] %}
   {% for part in parts %}
     {% do numbers.append(part) if modules.re.fullmatch('[0-9]{1,4}', part) %}

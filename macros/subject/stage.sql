@@ -102,7 +102,10 @@
   {% if sql not in known %}
     {% set advice = none if stage.probing else understudy.unknown_columns_advice(stage) %}
     {% set outcome = understudy.attempt(understudy.describe, [sql]) if advice else [] %}
-    {% do log(advice, info=true) if advice and not outcome %}
+    {% if advice and not outcome %}
+      {% do log(advice, info=true) %}
+      {% do understudy.test_state().update({'advice': [advice]}) %}
+    {% endif %}
     {% do known.update({sql: outcome[0] if outcome else understudy.describe(sql)}) %}
   {% endif %}
   {{ return(known[sql]) }}

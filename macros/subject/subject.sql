@@ -5,7 +5,7 @@
   {% set has_this = subject.unique_id in stage.mocks %}
   {% if not understudy.has_sql(subject) %}
     {% do understudy.refuse_subject(subject, 'has no SQL for a case to run') %}
-  {% elif has_this and materialized not in ('incremental', 'snapshot') and not (before_merge and 'this' in subject.raw_code) %}
+  {% elif has_this and materialized not in ('incremental', 'snapshot') and not case.get('native') and not (before_merge and 'this' in subject.raw_code) %}
     {% do understudy.refuse("mock_this needs an incremental model or a snapshot, and '" ~ subject.name ~ "' is materialized as "
       ~ materialized ~ '. Remove mock_this, or test a materialization of your own under the unit-test target.') %}
   {% endif %}

@@ -15,6 +15,7 @@
     'timestamp': 'timestamp',
     'timestamptz': 'timestamp with time zone',
     'decimal_scale': 0,
+    'angle_brackets': false,
     'type_names': {},
     'type_kinds': {},
   }) }}

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import os
 import textwrap
 from dataclasses import dataclass
@@ -12,6 +13,13 @@ from click.testing import CliRunner
 
 REPO = Path(__file__).parents[3]
 TARGETS = ("dev", "prod", "unit_test")
+
+
+def unit_test(model, *calls, **arguments):
+    """The text of a test file with one case."""
+    written = "".join(f", {name}={value!r}" for name, value in arguments.items())
+    opening = f"{{% call understudy.unit_test({model!r}, 'the description'{written}) %}}"
+    return "\n".join([opening, *calls, "{% endcall %}\n"])
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,8 @@ class Run:
     success: bool
     outcomes: dict[str, Outcome]
     output: str
+    #: Each statement that a node ran, with the node's name.
+    statements: list[tuple[str, str]]
 
     def __getitem__(self, name):
         assert name in self.outcomes, f"{name} did not run:\n{self.output}"
@@ -79,6 +89,16 @@ class Project:
     def read(self, name):
         return (self.root / name).read_text()
 
+    def manifest(self, folder="target"):
+        return json.loads(self.read(f"{folder}/manifest.json"))
+
+    def session(self):
+        """The helper's own way into this project."""
+        from dbt_understudy.dbt_api import open_session
+        from dbt_understudy.options import DbtOptions
+
+        return open_session(DbtOptions(project_dir=self.root, profiles_dir=self.root))
+
     def sql(self, statement):
         return self.warehouse.sql(statement)
 
@@ -90,17 +110,19 @@ class Project:
     def dbt(self, *args):
         from dbt.cli.main import dbtRunner
 
-        logged = {}
+        logged, statements = {}, []
 
         def collect(event):
             if event.info.name == "JinjaLogInfo":
                 logged.setdefault(event.data.node_info.unique_id, []).append(event.data.msg)
+            elif event.info.name == "SQLQuery":
+                statements.append((event.data.node_info.node_name, event.data.sql))
 
         flags = [*self.location, "--log-level-file=none", "--no-write-json"]
         if "--write-json" in args or args[0] == "retry":
             flags.remove("--no-write-json")
         with contextlib.redirect_stdout(io.StringIO()) as stdout:
-            result = dbtRunner(callbacks=[collect]).invoke([args[0], *flags, *args[1:]])
+            result = dbtRunner(callbacks=[collect]).invoke([*args, *flags])
         outcomes = {
             each.node.name: Outcome(
                 str(each.status),
@@ -109,7 +131,8 @@ class Project:
             )
             for each in getattr(result.result, "results", [])
         }
-        return Run(result.success, outcomes, f"{stdout.getvalue()}{result.exception or ''}")
+        output = f"{stdout.getvalue()}{result.exception or ''}"
+        return Run(result.success, outcomes, output, statements)
 
     def build(self, *args):
         """A dbt command that must succeed."""
