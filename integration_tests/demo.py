@@ -15,7 +15,7 @@ REPO = Path(__file__).resolve().parents[1]
 _NOT_THE_SHOP = ("suite", "target", "logs", "dbt_packages", "package-lock.yml", "*.duckdb*", "*.py")
 
 
-def copy_shop(folder, *, unit_tests=True):
+def copy_shop(folder: Path, *, unit_tests: bool = True) -> Path:
     """Copy the shop, with the data and the package that it finds one level up. Returns its root."""
     skipped = shutil.ignore_patterns(*_NOT_THE_SHOP, *([] if unit_tests else ["unit"]))
     for name in ("integration_tests", "seeds", "macros"):
@@ -24,8 +24,8 @@ def copy_shop(folder, *, unit_tests=True):
     return folder / "integration_tests"
 
 
-def main(shop):
-    def step(title, command, status=0):
+def main(shop: Path) -> None:
+    def step(title: str, command: str, status: int = 0) -> None:
         print(f"\n== {title}\n$ {command}", flush=True)
         program, *args = shlex.split(command)
         found = subprocess.run([Path(sys.executable).with_name(program), *args], cwd=shop)

@@ -11,7 +11,7 @@
 {% endmacro %}
 
 {% macro postgres__row_hash(values) %}
-  {{ return('hashtextextended(row(' ~ values | join(', ') ~ ')::text, 0)') }}
+  {{ return('hash_record_extended(row(' ~ values | join(', ') ~ '), 0)') }}
 {% endmacro %}
 
 {# The columns of a relation, each with its type and the SQL that reads it as a fixture's cell. #}

@@ -37,7 +37,8 @@ def follow_state(session: Session) -> None:
         (session.manifest.sources, state.sources),
     ):
         for unique_id in nodes.keys() & recorded.keys():
-            node, there = nodes[unique_id], recorded[unique_id]
+            node: Node = nodes[unique_id]
+            there = recorded[unique_id]
             name = "identifier" if node.resource_type == "source" else "alias"
             for part in ("database", "schema", name):
                 setattr(node, part, getattr(there, part))
@@ -46,7 +47,7 @@ def follow_state(session: Session) -> None:
 def render(
     session: Session, node: Node, target_name: str, now: datetime | None, *, incremental: bool
 ) -> tuple[str, set[str]]:
-    """The node's SQL as a test on `target_name` would see it, and the relations that it asks for."""
+    """The node's SQL as a test on `target_name` sees it, and the relations that it asks for."""
     relations: set[str] = set()
 
     def noted(resolve: Callable[..., Any]) -> Callable[..., Any]:

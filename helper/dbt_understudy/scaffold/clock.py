@@ -52,7 +52,7 @@ def clock_for(warehouse: Warehouse, inputs: list[Input], sql: str, settings: Set
                 sounds_personal(name) or is_marked(Field(each, name), warehouse.facts, settings)
             )
         ]
-        latest = []
+        latest: list[str] = []
         for column in [c for c in dates if c.name.lower() in sql.lower()] or dates:
             day, today = f"cast({column.sql} as date)", "current_date"
             if column.kind == "text":

@@ -1,4 +1,4 @@
-"""Which branches the fixtures take. It is measured on the masked rows, since masking can lose one."""
+"""Which branches the fixtures take, measured on the masked rows: masking can lose one."""
 
 from dataclasses import dataclass, replace
 
@@ -53,12 +53,9 @@ def coverage_of(
 def _measured(session: Session, case: Case, plan: Plan, required: int) -> int:
     steps, words = [], list(words_of(required))
     for step in plan.steps:
-        if step.own & required and not step.final:
-            own = words_of(step.bits)
-            masks = ", ".join(
-                f"{plan.bitwise(exp.BitwiseOrAgg, mask_column(word)) if word in own else 0} as {mask_column(word)}"
-                for word in words
-            )
+        if step.own & required:
+            own = {w: plan.bitwise(exp.BitwiseOrAgg, mask_column(w)) for w in words_of(step.bits)}
+            masks = ", ".join(f"{own.get(word, 0)} as {mask_column(word)}" for word in words)
             steps.append(
                 f"select {masks}, count(*) as understudy_rows from ({step.sql}) understudy_step"
             )

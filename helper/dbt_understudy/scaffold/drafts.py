@@ -42,18 +42,21 @@ def draft(warehouse: Warehouse, node: Node, settings: Settings) -> Draft:
     rows, chosen = choose(found.bundles, settings.rows, found.required)
     masker = masker_for(warehouse, usage, settings, subject)
     masked = mask(masker, rows)
-    named = subject.query.named if subject.query else frozenset()
-    unread = {
-        each: {
-            column.name: masker.type_of(Field(each, name), [])
-            for name, column in each.columns.items()
-            if name not in usage.reads[each] and name.lower() in named
-        }
-        for each in subject.inputs
-    }
+    unread = {each: _unread(subject, each, masker) for each in subject.inputs}
     case = Case(node, "as scaffolded", masked.tables, unread, subject.now)
     real = {each.label: names for each, names in masked.real.items()}
     return Draft(subject, case, Sample([], found.plan, found.absent), chosen, real)
+
+
+def _unread(subject: Subject, each: Input, masker: Masker) -> dict[str, str]:
+    """The columns that no fixture holds, but whose type the engine needs, or must not look up."""
+    types = {}
+    for name, column in each.columns.items():
+        safe = masker.type_of(Field(each, name), [])
+        is_named = subject.query and name.lower() in subject.query.named
+        if name not in subject.usage.reads[each] and (is_named or "'" in column.type):
+            types[column.name] = safe
+    return types
 
 
 def _sampled(

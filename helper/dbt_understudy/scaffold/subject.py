@@ -79,7 +79,9 @@ def read_subject(
             if everything or name in usage.reads[each] or name.lower() in wanted
         ]
         usage.reads[each] = reads or [next(iter(each.unique or each.columns))]
-    return Subject(node, first.inputs, second and second.inputs, usage, query, now, added, notes)
+    return Subject(
+        node, first.inputs, second.inputs if second else None, usage, query, now, added, notes
+    )
 
 
 def _words(sql: str) -> Counter[str]:

@@ -8,8 +8,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlglot import Dialect, exp
-from sqlglot.tokens import TokenType
+from sqlglot import Dialect, TokenType, exp
 
 from dbt_understudy.dbt_api import Node, Session
 from dbt_understudy.dbt_api.production import relation_of, render

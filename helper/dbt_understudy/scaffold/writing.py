@@ -1,4 +1,4 @@
-"""The files of a scaffolded test: fixtures, the properties that record their types, and the test."""
+"""The files of a scaffolded test: fixtures, the record of their types, and the test."""
 
 import hashlib
 import json

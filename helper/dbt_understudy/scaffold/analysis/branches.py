@@ -65,7 +65,7 @@ def _of_condition(condition: exp.Expr, guard: Guard, clause: str) -> Iterator[Br
             yield from _of_condition(option, (*guard, *others), clause)
     elif isinstance(inner, exp.Not) and isinstance(inner.this.unnest(), exp.Connector):
         yield from _of_condition(inner.this, guard, clause)
-    elif inner.find(exp.Column):
+    elif inner.find(exp.Column, exp.AggFunc, exp.Window):
         yield Branch((*guard, inner), f"{clause} {{}}: true", inner)
         yield Branch((*guard, not_true(inner)), f"{clause} {{}}: false", inner)
         for words, edge in _edges(inner.this.unnest() if isinstance(inner, exp.Not) else inner):

@@ -203,8 +203,9 @@ def _flatten(tree: exp.Expr) -> dict[str, exp.Query]:
     def table(name: str, alias: str) -> exp.Table:
         return exp.table_(name, alias=exp.to_identifier(alias, quoted=True), quoted=True)
 
-    def hoist(query: exp.Query, name: str | None = None) -> str:
-        query = query.unnest()
+    def hoist(wrapped: exp.Expr, name: str | None = None) -> str:
+        query = wrapped.unnest()
+        assert isinstance(query, exp.Query)
         if isinstance(query, exp.SetOperation):
             for branch in list(branches_of(query)):
                 assert isinstance(branch, exp.Query)
@@ -239,7 +240,6 @@ def _flatten(tree: exp.Expr) -> dict[str, exp.Query]:
                 assert wrapper
                 wrapper.replace(table(names[id(scope)], wrapper.alias))
             hoist(query.pop(), names[id(scope)])
-    assert isinstance(tree, exp.Query)
     hoist(tree)
     return _needed(parts)
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import permutations, product
 
 from sqlglot import exp
 
@@ -77,6 +77,9 @@ def guessed_usage(sql: str, inputs: list[Input]) -> Usage:
     for name, constant in re.findall(r"(\w+)\W?\s*[<>=]+\s*'?([-\d.]+)", sql):
         for each in inputs:
             usage.bounds[Field(each, name)].add(constant)
+    for left, right in re.findall(r"\.\W?(\w+)\W?\s*=\s*\w+\.\W?(\w+)", sql.lower()):
+        for key, partner in product(_keys_named(inputs, left), _keys_named(inputs, right)):
+            usage.links += [Link(key, partner)] if key != partner else []
     for one, other in permutations(inputs, 2):
         for name in one.columns:
             stem = name.lower().removesuffix("_id")
@@ -85,6 +88,10 @@ def guessed_usage(sql: str, inputs: list[Input]) -> Usage:
             if match and stem != name.lower():
                 usage.links.append(Link(Key(one, (name,)), Key(other, (match,))))
     return usage
+
+
+def _keys_named(inputs: list[Input], name: str) -> list[Key]:
+    return [Key(each, (own,)) for each in inputs for own in each.columns if own.lower() == name]
 
 
 def declared_links(facts: Facts, inputs: Iterable[Input]) -> Iterator[Link]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from calendar import monthrange
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import groupby
@@ -45,9 +45,13 @@ def spread(days: Iterable[date], fences: Iterable[date], *, by_month: bool) -> d
                 else max(high - room, Decimal(0))
             )
         start = floor(low) + 1
-        width = (min(start + room, _LAST + 1) if high is None else ceil(high)) - start
+        slots: Sequence[int] = range(
+            start, min(start + room, _LAST + 1) if high is None else ceil(high)
+        )
+        if len(between) * 2 <= len(slots) <= room:  # Where it is tight, keep off the real days.
+            slots = [slot for slot in slots if slot not in numbers]
         found |= {
-            value: start + width * (2 * n + 1) // (2 * len(between))
+            value: slots[len(slots) * (2 * n + 1) // (2 * len(between))]
             for n, value in enumerate(between)
         }
     return {date.fromordinal(int(old)): date.fromordinal(new) for old, new in found.items()}

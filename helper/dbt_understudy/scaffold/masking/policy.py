@@ -77,6 +77,7 @@ class Policy:
                 or (field.name in field.input.unique and "date" not in words_in(field.name))
             )
         )
+        self.parsed = self._joined_with(usage.parsed.__contains__)
         self.kept = {
             field
             for field in self._fields
@@ -87,7 +88,7 @@ class Policy:
         return [field.column.name, *self._usage.aliases.get(field, ())]
 
     def _joined_with(self, test: Callable[[Field], bool]) -> set[Field]:
-        """The columns that pass, and all that are joined to them: a key must change on both sides."""
+        """The columns that pass, and all that are joined to them: a key has two sides."""
         found = {field for field in self._fields if test(field)}
         pairs = [
             {Field(link.one.input, one), Field(link.other.input, other)}

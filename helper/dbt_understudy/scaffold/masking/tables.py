@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal, InvalidOperation
+from itertools import count
 from zoneinfo import available_timezones
 
 from sqlglot import Dialect
@@ -67,7 +69,7 @@ class Masker:
                     self._kept |= {canonical(row[place] or "") for row in rows[each]}
         self._visit(rows, self._gather)
         new = {treatment: self._replacements(treatment) for treatment in list(self._found)}
-        flips = iter(range(1 << 62))
+        flips = count()
 
         def replace(value: str, place: Place) -> str:
             treatment = self._treatment(value, place)
@@ -76,17 +78,17 @@ class Masker:
             return new[treatment][value]
 
         tables = self._visit(rows, replace)
-        real = self._holders["real"] | self.policy.kept
-        return Masked(
-            tables,
-            {
-                each: [each.columns[name].name for name in names if Field(each, name) in real]
-                for each, names in self.usage.reads.items()
-            },
-        )
+        return Masked(tables, {each: list(self._real_columns(each)) for each in tables})
+
+    def _real_columns(self, each: Input) -> Iterator[str]:
+        for field in (Field(each, name) for name in self.usage.reads[each]):
+            if field in self._holders["real"] or field in self.policy.kept:
+                yield field.column.name
+            elif field in self._holders["month"]:
+                yield f"{field.column.name} (its month)"
 
     def type_of(self, field: Field, cells: list[Cell]) -> str:
-        """The type to record. An enum's labels are production's text, and its name may not exist."""
+        """The type to record. An enum's labels are production's text, so it becomes text."""
         column = field.column
         if field in self.policy.kept:
             return column.type
@@ -169,9 +171,10 @@ class Masker:
             return "public"
         if is_id and re.fullmatch(r"[1-9][0-9]{0,37}", value):
             return "id"
-        if read_moment(value, self._formats if field in self.usage.parsed else ()):
-            return "moment" if personal else "text moment"
-        if field in self.usage.parsed and "/" in value and value in available_timezones():
+        if read_moment(value, self._formats if field in self.policy.parsed else ()):
+            # A model that parses a date may group it by month, or hold it against the clock.
+            return "month" if field in policy.parsed and not personal else "moment"
+        if field in self.policy.parsed and "/" in value and value in available_timezones():
             return "zone"
         return "text"
 
@@ -181,7 +184,7 @@ class Masker:
         self._holders[treatment].add(field)
         if treatment == "text":
             stem = "key" if place.kind == "key" else "_".join(words_in(field.column.name)) or "text"
-            shaped = field in self.usage.parsed and place.kind != "key"
+            shaped = field in self.policy.parsed and place.kind != "key"
             self._text.add(value, Wish(stem, shaped, field.column.length))
         return value
 
@@ -206,7 +209,7 @@ class Masker:
                         fences.add(Decimal(10) ** (int(size[1]) - int(size[2])))
                 new = ranked(map(Decimal, values), fences)
                 return {value: f"{new[Decimal(value)].normalize():f}" for value in values}
-            case "moment" | "text moment":
+            case "moment" | "month":
                 moments: dict[str, Moment] = {
                     value: moment
                     for value in values
@@ -233,13 +236,16 @@ class Masker:
         return {value: dress[treatment].format(n) for n, value in enumerate(values, 1)}
 
     def _days(self, bounds: set[str]) -> set[date]:
-        """The days at which the model's answer changes: its dates, and its numbers as ages."""
+        """The days at which the model's answer may change: its dates, and spans before now."""
         days = {moment.day for bound in bounds if (moment := read_moment(bound)) and moment.day}
-        for bound in bounds if self.now else ():
-            with suppress(ValueError, OverflowError):
-                assert self.now
-                days.add(self.now.date().replace(year=self.now.year - int(bound)))
-        return days
+        if self.now is None:
+            return days
+        today = self.now.date()
+        for span in (abs(int(n)) for bound in bounds for n in re.findall(r"^-?\d{1,5}\b", bound)):
+            days.add(today - timedelta(days=span))
+            with suppress(ValueError):
+                days.add(today.replace(year=today.year - span))
+        return days | {today}
 
 
 def _number(text: str) -> Decimal | None:

@@ -2,30 +2,21 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-
-from sqlglot import exp
+from functools import reduce
+from operator import ne, or_
 
 from dbt_understudy.scaffold.inputs import Input
 from dbt_understudy.scaffold.sampling.bundles import Bundle
-from dbt_understudy.scaffold.sampling.fetching import Fetcher, among
+from dbt_understudy.scaffold.sampling.candidates import candidates_sql
+from dbt_understudy.scaffold.sampling.fetching import Fetcher
 from dbt_understudy.scaffold.sampling.plan import (
-    ID,
-    WEIGHT,
     Plan,
     Step,
     Take,
     bits_from,
-    child_column,
-    each_bit,
-    mask_column,
     words_of,
 )
 from dbt_understudy.scaffold.warehouse import QueryFailed
-
-#: Beside the lightest row of each branch, how many more a step offers to choose from.
-_OFFERED = 60
-#: A result of fewer rows says little.
-_RESULT_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +35,9 @@ class _Demand:
 
 
 class Descent:
-    def __init__(self, plan: Plan, fetcher: Fetcher, cap: int) -> None:
-        self.plan, self.fetcher, self.cap = plan, fetcher, cap
+    def __init__(self, plan: Plan, fetcher: Fetcher, cap: int, result_rows: int) -> None:
+        """`result_rows` is how many rows the result should have, however few its branches."""
+        self.plan, self.fetcher, self.result_rows = plan, fetcher, result_rows
         self.bundles: list[Bundle] = []
         #: The branches for which no row has been found yet.
         self.missing = (1 << len(plan.branches)) - 1
@@ -78,7 +70,7 @@ class Descent:
         picked = _cover(rows, self.missing)
         if step.final:
             spare = [row for row in rows if row not in picked]
-            picked |= dict.fromkeys(spare[: max(0, _RESULT_ROWS - len(picked))], 0)
+            picked |= dict.fromkeys(spare[: max(0, self.result_rows - len(picked))], 0)
         for row, bits in picked.items():
             self.missing &= ~bits
             self.bundles.append(Bundle(bits, complete=step.final))
@@ -86,8 +78,11 @@ class Descent:
 
     def _answer(self, step: Step, demand: _Demand, rows: list[_Candidate]) -> None:
         if step.take is Take.PAIR:
-            taken = list({row.children: row for row in rows}.values())
-            taken = (taken if len(taken) > 1 else rows)[:2]
+            # The two that have least in common.
+            second = max(
+                rows[1:], key=lambda row: sum(map(ne, row.children, rows[0].children)), default=None
+            )
+            taken = [rows[0], second] if second else rows
         elif len(rows) <= self._whole and sum(row.weight for row in rows) <= 3 * self._whole:
             taken = rows
         else:
@@ -121,59 +116,24 @@ class Descent:
 
     def _candidates(self, step: Step) -> dict[int | None, list[_Candidate]]:
         """The rows of each demanded id and, under None, others that take a missing branch."""
-        words = words_of(step.bits)
+        warehouse, demands, words = self.fetcher.warehouse, self._demands[step], words_of(step.bits)
+        sought = self.missing & step.bits if self.missing & step.own else 0
+        wanted = reduce(or_, (each.bits for some in demands.values() for each in some), sought)
+        sql = candidates_sql(
+            self.plan,
+            step,
+            warehouse.hash,
+            list(demands),
+            sought,
+            wanted & step.bits,
+            self._whole + 1,
+        )
         found: dict[int | None, list[_Candidate]] = defaultdict(list)
-        for demand, weight, *rest in self.fetcher.warehouse.rows(self._sql(step)):
+        for demand, weight, *rest in warehouse.rows(sql):
             children = tuple(None if each is None else int(each) for each in rest[len(words) :])
             row = _Candidate(int(weight or 0), bits_from(words, rest[: len(words)]), children)
             found[None if demand is None else int(demand)].append(row)
         return found
-
-    def _sql(self, step: Step) -> str:
-        plan, demands = self.plan, self._demands[step]
-
-        def has(word: int, bits: int) -> str:
-            return f"{plan.bitwise(exp.BitwiseAnd, mask_column(word), str(bits))} <> 0"
-
-        sought = self.missing & step.bits if self.missing & step.own else 0
-        wanted = sought
-        for demand in (demand for each in demands.values() for demand in each):
-            wanted |= demand.bits & step.bits
-        tests = [has(word, bits) for word, bits in words_of(sought).items()]
-        asked = among(ID, demands)
-        masks = [mask_column(word) for word in words_of(step.bits)]
-        children = [child_column(place) for place in range(len(step.children))]
-        columns, order = (
-            ", ".join([WEIGHT, *masks, *children]),
-            ", ".join([WEIGHT, *children, *masks]),
-        )
-        firsts = [
-            f"min(case when {has(word, 1 << bit)} then understudy_place end) over (partition by understudy_demand)"
-            for word, bits in words_of(wanted).items()
-            for bit in each_bit(bits)
-        ]
-        is_first = f"understudy_place in ({', '.join(firsts)})" if firsts else "1 = 0"
-        relations = {each: each.relation for each in self.fetcher.reads}
-        return f"""{plan.with_clause(step.sql, relations)},
-understudy_found as (
-  select case when {asked} then {ID} end as understudy_demand, {columns}
-  from ({step.sql}) understudy_step
-  where {"1 = 1" if step.final else " or ".join([asked, *tests])}),
-understudy_alike as (
-  select understudy_demand, {columns}, row_number() over (
-    partition by {", ".join(["understudy_demand", *masks])} order by {", ".join([WEIGHT, *children])}) as understudy_nth
-  from understudy_found),
-understudy_ranked as (
-  select understudy_demand, {columns}, row_number() over (
-    partition by understudy_demand order by understudy_nth, {order}) as understudy_place
-  from understudy_alike where understudy_nth <= {self._whole + 1}),
-understudy_marked as (
-  select understudy_demand, {columns}, understudy_place,
-    case when {is_first} then 1 end as understudy_first
-  from understudy_ranked)
-select understudy_demand, {columns} from understudy_marked
-where understudy_first = 1 or understudy_place <= {max(_OFFERED, self._whole + 1)}
-order by understudy_place"""
 
 
 def _cover(rows: list[_Candidate], bits: int) -> dict[_Candidate, int]:

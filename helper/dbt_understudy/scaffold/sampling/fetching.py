@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from dbt_understudy.scaffold.inputs import TEMPORAL, Input, Key, Link
 from dbt_understudy.scaffold.sampling.bundles import Bundle, Row
-from dbt_understudy.scaffold.sampling.plan import ID
-from dbt_understudy.scaffold.sampling.tracing import identity
+from dbt_understudy.scaffold.sampling.plan import ID, among
+from dbt_understudy.scaffold.sampling.tracer import identity
 from dbt_understudy.scaffold.warehouse import Warehouse
 
 #: How many joins away from a row its partners are sought.
@@ -20,7 +20,7 @@ class Fetcher:
         self.links = [
             link
             for link in dict.fromkeys(links)
-            if all(set(key.names) <= set(reads[key.input]) for key in link[:2])  # type: ignore[attr-defined]
+            if all(set(key.names) <= set(reads[key.input]) for key in link[:2])
         ]
 
     def by_id(self, each: Input, ids: Iterable[int], copies: int) -> list[Row]:
@@ -53,7 +53,9 @@ class Fetcher:
             held[each].append(row)
         for one, other, required in self.links:
             for here, there in [(one, other)] if parents else [(one, other), (other, one)]:
-                if required if parents else not held[there.input]:
+                # A row whose partner lies in its own input, such as its parent in a tree, has none yet.
+                is_open = len(held[there.input]) <= (2 if there.input is here.input else 0)
+                if required if parents else is_open:
                     found = {row.keys[there] for row in held[there.input]}
                     values = dict.fromkeys(row.keys[here] for row in held[here.input])
                     yield from ((there, v) for v in values if v is not None and v not in found)
@@ -66,7 +68,7 @@ class Fetcher:
 
     def _fetch(self, each: Input, condition: str, per: str | None, count: int) -> list[Row]:
         """The first `count` rows that meet the condition, for each value of `per` or in all."""
-        keys = list(dict.fromkeys(k for link in self.links for k in link[:2] if k.input is each))  # type: ignore[attr-defined]
+        keys = list(dict.fromkeys(k for link in self.links for k in link[:2] if k.input is each))
         columns = [each.columns[name] for name in self.reads[each]]
         row_id = identity(each, self.reads[each], self.warehouse.hash)
         values = [ID, *(self._key_hash(key) for key in keys), *(c.cell for c in columns)]
@@ -90,7 +92,3 @@ class Fetcher:
             hashes = {k: None if v is None else int(v) for k, v in zip(keys, rest, strict=False)}
             rows.append(Row(int(found_id), copy, tuple(rest[len(keys) :]), hashes))
         return rows
-
-
-def among(value: str, ids: Iterable[int]) -> str:
-    return f"{value} in ({', '.join(map(str, sorted(ids))) or 'null'})"

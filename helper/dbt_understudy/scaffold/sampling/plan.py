@@ -7,7 +7,7 @@ Each branch is a bit. The model's SQL is rewritten so that every row, at every s
 A `Step` lists the rows of one stage with the ids of the rows that they were made from.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -17,6 +17,9 @@ from dbt_understudy.scaffold.analysis.branches import Branch
 from dbt_understudy.scaffold.inputs import Input
 
 ID, WEIGHT = "understudy_id", "understudy_weight"
+
+#: Makes the SQL of a row's id from that of its values.
+type Hash = Callable[[Sequence[str]], str]
 
 #: A mask is spread over 64-bit columns, each holding this many bits.
 WORD = 60
@@ -95,3 +98,7 @@ def mask_column(word: int) -> str:
 
 def child_column(place: int) -> str:
     return f"understudy_child_{place}"
+
+
+def among(value: str, ids: Iterable[int]) -> str:
+    return f"{value} in ({', '.join(map(str, sorted(ids))) or 'null'})"

@@ -59,7 +59,7 @@ def _by_branches(subject: Subject, fetcher: Fetcher, settings: Settings) -> Samp
     # The optional branches compare values in ways that the model does not, which a type may refuse.
     for optional in (True, False):
         plan = trace(subject.query, subject.usage.reads, fetcher.warehouse.hash, optional=optional)
-        descent = Descent(plan, fetcher, settings.rows)
+        descent = Descent(plan, fetcher, settings.rows, _result_rows(subject))
         try:
             descent.run()
         except QueryFailed as error:
@@ -68,6 +68,14 @@ def _by_branches(subject: Subject, fetcher: Fetcher, settings: Settings) -> Samp
             return Sample(descent.bundles, plan, descent.missing)
     subject.notes.append(f"Sampled by keys alone: a query for its branches failed ({cause}).")
     return None
+
+
+def _result_rows(subject: Subject) -> int:
+    """Fewer than three say little. A second run needs one for each thing that it can do to a row."""
+    if subject.second_inputs is None:
+        return 3
+    checked = subject.node.config.get("check_cols")
+    return max(4, 2 + len(checked)) if isinstance(checked, list) else 4
 
 
 def _anchor(fetcher: Fetcher, each: Input, condition: str, settings: Settings) -> Bundle:
