@@ -1,12 +1,18 @@
 """Fixtures that give every test a real warehouse and a dbt project of its own."""
 
+import functools
 import os
+from contextlib import ExitStack
+from importlib import import_module
 
 import pytest
+from dbt_common.tests import enable_test_caching
 
 from harness import Project, warehouses
 
 os.environ |= {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+# Every project has the same macros: let dbt parse each once.
+enable_test_caching()
 
 
 @pytest.fixture(scope="session")
@@ -25,13 +31,20 @@ def new_project(request, tmp_path_factory):
 
     def create(engine, files=None, **settings):
         root = tmp_path_factory.mktemp(engine)
-        if engine == "postgres":
+        if engine == "duckdb":
+            warehouse = warehouses.DuckDB(root)
+        elif engine == "postgres":
             warehouse = warehouses.Postgres(request.getfixturevalue("postgres_server"))
         else:
-            warehouse = warehouses.DuckDB(root)
+            warehouse = other_engine(engine)(root)
         return Project(root, warehouse, files or {}, **settings)
 
-    return create
+    @functools.cache
+    def other_engine(name):
+        return servers.enter_context(import_module(f"harness.engines.{name}").started())
+
+    with ExitStack() as servers:
+        yield create
 
 
 @pytest.fixture(scope="session", params=warehouses.ENGINES)

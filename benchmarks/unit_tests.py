@@ -54,7 +54,9 @@ class Bench:
         timed([program("dbt"), "parse"], theirs.root)
         return ours, theirs
 
-    def compare(self, workload: workloads.Workload, rounds: int, delay: float = 0) -> dict[str, float]:
+    def compare(
+        self, workload: workloads.Workload, rounds: int, delay: float = 0
+    ) -> dict[str, float]:
         ours, theirs = self.projects(workload)
         if delay:
             port = self.stack.enter_context(delayed(self.port, delay))
@@ -70,7 +72,9 @@ class Bench:
             ON_YAML: _side(theirs.root, native_count, program("understudy"), "test"),
         }
         if (sqlmesh := os.environ.get("SQLMESH")) and self.engine == "duckdb":
-            peer = Project(self.folder(), ours.warehouse, workloads.sqlmesh_files(workload), package=False)
+            peer = Project(
+                self.folder(), ours.warehouse, workloads.sqlmesh_files(workload), package=False
+            )
             peer.write({"dbt_project.yml": None})
             timed([sqlmesh, "info", "--skip-connection"], peer.root)
             sides[SQLMESH] = _side(peer.root, native_count, sqlmesh, "test")
@@ -82,10 +86,16 @@ class Bench:
             "3000": ("3,000 tests", self.ten_times),
             "one": ("one test", partial(self.compare, workloads.suite(1, 1), self.rounds)),
             "wide": ("1,000 rows by 40 columns", partial(self.compare, workloads.wide(), 1)),
-            "chain": ("a chain of 30 models", partial(self.compare, workloads.chain(), self.rounds)),
+            "chain": (
+                "a chain of 30 models",
+                partial(self.compare, workloads.chain(), self.rounds),
+            ),
             "parse": ("cold `dbt parse`, 300 tests", self.cold_parse),
             "watch": ("a saved model, `--watch`", self.watch),
-            "latency": ("30 tests, 50 ms away", partial(self.compare, workloads.suite(10), 1, 0.05)),
+            "latency": (
+                "30 tests, 50 ms away",
+                partial(self.compare, workloads.suite(10), 1, 0.05),
+            ),
         }
         for name in wanted:
             if name != "latency" or self.port:
@@ -99,7 +109,9 @@ class Bench:
         }
         for name, run in runs.items():
             _check(run.output, 3000)
-            click.echo(f"3,000 tests on {self.engine}, {name}: {run.peak_megabytes:.0f} MB", err=True)
+            click.echo(
+                f"3,000 tests on {self.engine}, {name}: {run.peak_megabytes:.0f} MB", err=True
+            )
         return {name: run.seconds for name, run in runs.items()}
 
     def cold_parse(self) -> dict[str, float]:
@@ -107,7 +119,9 @@ class Bench:
             return timed([program("dbt"), "parse", "--no-partial-parse"], project.root).seconds
 
         ours, theirs = self.projects(workloads.suite(100))
-        return side_by_side({NATIVE: partial(parse, theirs), DBT: partial(parse, ours)}, self.rounds)
+        return side_by_side(
+            {NATIVE: partial(parse, theirs), DBT: partial(parse, ours)}, self.rounds
+        )
 
     def watch(self) -> dict[str, float]:
         """From saving one model of the 300-test project to the verdict of its three tests."""

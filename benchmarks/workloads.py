@@ -76,7 +76,8 @@ def suite(models: int, tests_each: int = 3) -> Workload:
     """Each model joins three inputs of six columns; each input serves about three models."""
     rng = random.Random(models)
     inputs = [f"stg_{n}" for n in range(max(models, 3))]
-    workload = Workload(parents=dict.fromkeys(inputs, _typed(_COLUMNS)))
+    staging = f"select {', '.join(_COLUMNS)} from {{{{ ref('raw_rows') }}}}"
+    workload = Workload(parents={"raw_rows": _typed(_COLUMNS)} | dict.fromkeys(inputs, staging))
     for n in range(models):
         names = [inputs[(n + step) % len(inputs)] for step in range(3)]
         workload.models[f"model_{n}"] = _JOIN.format(*names, n=n)
@@ -105,7 +106,9 @@ def chain(length: int = 30) -> Workload:
     return Workload(
         parents={"link_0": _typed(_COLUMNS)} | links,
         tests=[Test(f"link_{length}", {"link_0": at[0]}, at[length])],
-        native_tests=[Test(f"link_{n + 1}", {f"link_{n}": at[n]}, at[n + 1]) for n in range(length)],
+        native_tests=[
+            Test(f"link_{n + 1}", {f"link_{n}": at[n]}, at[n + 1]) for n in range(length)
+        ],
     )
 
 
@@ -156,7 +159,11 @@ def sqlmesh_files(workload: Workload) -> Files:
         files[f"models/{name}.sql"] = f"MODEL (name shop.{name}, kind VIEW);\n{query}"
     for number, test in enumerate(workload.native_tests or workload.tests):
         inputs = {f"shop.{name}": rows for name, rows in test.given.items()}
-        entry = {"model": f"shop.{test.model}", "inputs": inputs, "outputs": {"query": test.expected}}
+        entry = {
+            "model": f"shop.{test.model}",
+            "inputs": inputs,
+            "outputs": {"query": test.expected},
+        }
         tests = files.setdefault(f"tests/test_{test.model}.yaml", {})
         tests[f"case_{number}"] = json.loads(json.dumps(entry))
     return files

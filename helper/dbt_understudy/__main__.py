@@ -1,5 +1,5 @@
 """`python -m dbt_understudy` is the `understudy` command."""
 
-from dbt_understudy.cli import main
+from dbt_understudy.cli import run
 
-main()
+run()

@@ -119,10 +119,8 @@ def _fixture(path: Path) -> str:
     except UnicodeDecodeError as error:
         raise UnderstudyError(f"{path} is not UTF-8; save it as UTF-8") from error
     header, *rows = [row for row in csv.reader(io.StringIO(text)) if row] or [[]]
-    if (
-        (len(header) < 2
-        and not all(len(row) == 1 for row in rows))
-        or re.search("[;|\t]", "".join(header))
+    if (len(header) < 2 and not all(len(row) == 1 for row in rows)) or re.search(
+        "[;|\t]", "".join(header)
     ):
         return text  # Not a file that dbtmock reads; the engine does, or says why not.
     return csv_text([name.strip() for name in header], [[cell or None for cell in r] for r in rows])

@@ -76,10 +76,15 @@ def test_a15_a_renamed_column_is_refused_before_the_rebuild(project):
 def test_a18_a_wrong_test_fails_however_it_is_run(new_project, engine):
     fixtures = {"seeds": {"shop": {"fixtures": {"+enabled": False}}}}
     wrong = unit_test("paid", mock("orders", fixture="some"), expect("id\n2"))
-    files = MODELS | {"data/fixtures/deep/some.csv": "id,status\n1,paid\n", "tests/wrong.sql": wrong}
+    files = MODELS | {
+        "data/fixtures/deep/some.csv": "id,status\n1,paid\n",
+        "tests/wrong.sql": wrong,
+    }
     files |= {"models/child.sql": "select * from {{ ref('paid') }}"}
     files |= {
-        f"tests/own_{n}.sql": unit_test("paid", mock("orders", f"id,status\n{n},paid"), expect(f"id\n{n}"))
+        f"tests/own_{n}.sql": unit_test(
+            "paid", mock("orders", f"id,status\n{n},paid"), expect(f"id\n{n}")
+        )
         for n in range(8)
     }
     project = new_project(engine, files, config={"seed-paths": ["data"]} | fixtures)
@@ -99,7 +104,9 @@ def test_a18_a_wrong_test_fails_however_it_is_run(new_project, engine):
 
 def test_a_deferred_table_gives_the_types_of_a_model_without_sql(project):
     python = "def model(dbt, session):\n    return None\n"
-    project.write(MODELS | {"tests/zip.sql": unit_test("paid", mock("orders", "id,status\n1.5,x"), NO_ROWS)})
+    project.write(
+        MODELS | {"tests/zip.sql": unit_test("paid", mock("orders", "id,status\n1.5,x"), NO_ROWS)}
+    )
     state = str(project.root / "state")
     project.build("run", "--target=prod", "--target-path", state, "--write-json")
     project.write({"models/orders.sql": None, "models/orders.py": python})
@@ -130,7 +137,12 @@ def test_a_test_is_selected_with_its_subject(duckdb_project):
         MODELS
         | {f"tests/on_{name}.sql": unit_test(name, NO_ROWS) for name in subjects}
         | dict.fromkeys(
-            ["models/plans_v1.sql", "models/new_plans.sql", "models/secret.sql", "billing/models/fees.sql"],
+            [
+                "models/plans_v1.sql",
+                "models/new_plans.sql",
+                "models/secret.sql",
+                "billing/models/fees.sql",
+            ],
             "select 1 as id",
         )
         | {
@@ -138,7 +150,10 @@ def test_a_test_is_selected_with_its_subject(duckdb_project):
             "snapshots/history.yml": {"snapshots": [snapshot]},
             "models/properties.yml": {
                 "groups": [{"name": "g", "owner": {"name": "Team"}}],
-                "models": [versions, {"name": "secret", "config": {"access": "private", "group": "g"}}],
+                "models": [
+                    versions,
+                    {"name": "secret", "config": {"access": "private", "group": "g"}},
+                ],
             },
         }
     )
@@ -157,7 +172,9 @@ def test_a_test_is_selected_with_its_subject(duckdb_project):
 
 
 def test_severity_colors_and_stored_failures(project):
-    project.write(MODELS | {"tests/red.sql": RED, "tests/mild.sql": "{{ config(severity='warn') }}" + RED})
+    project.write(
+        MODELS | {"tests/red.sql": RED, "tests/mild.sql": "{{ config(severity='warn') }}" + RED}
+    )
     run = project.dbt(*UNIT, "--store-failures", "--no-use-colors")
     assert (run["red"].status, run["mild"].status) == ("fail", "warn")
     assert "\x1b" not in run.output
@@ -178,7 +195,15 @@ def test_skip_targets(new_project):
 def test_a_plain_test_only_reads_and_takes_three_statements(project):
     other = MODELS["models/paid.sql"] + " and id > 0"
     again = unit_test("positive", ORDER, expect("id\n1"))
-    project.write(MODELS | {"models/positive.sql": other, "tests/t1.sql": GREEN, "tests/t2.sql": again, "tests/t3.sql": again})
+    project.write(
+        MODELS
+        | {
+            "models/positive.sql": other,
+            "tests/t1.sql": GREEN,
+            "tests/t2.sql": again,
+            "tests/t3.sql": again,
+        }
+    )
     found = {}
     for name, sql in project.dbt(*UNIT).statements:
         if sql.strip().lower() not in ("begin", "commit"):

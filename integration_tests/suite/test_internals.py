@@ -9,7 +9,7 @@ CHECKS = {
     "project": "understudy.project().project_root and understudy.project('understudy').project_name == 'understudy'",
     "bind": "understudy.bind({'marker': 7}) is defined and render('{{ marker }}') == '7'",
     "macro_layers": "understudy.macro_layers() | selectattr('understudy', 'defined') | list",
-    "result_columns": "understudy.result_columns('select 1 as one')[0][0] == 'one'",
+    "run_on_cursor": "understudy.run_on_cursor('select 1 as one').description[0][0] == 'one'",
     "read_csv": "understudy.read_csv(understudy.project().project_root ~ '/file.csv', [], {'header': true})"
     ".rows[0] | list == ['007', 'NA']",
     "attempt": "understudy.attempt(understudy.run_sql, ['nonsense']) == []"

@@ -22,7 +22,9 @@ def run(new_project, engine):
     for n in range(1, CHAIN + 3):
         files[f"models/link_{n}.sql"] = f"select id + 1 as id from {{{{ ref('link_{n - 1}') }}}}"
     for name, n in [("chain_under", CHAIN + 1), ("chain_over", CHAIN + 2)]:
-        files[f"tests/test_{name}.sql"] = unit_test(f"link_{n}", mock("link_0", "id\n0"), expect(f"id\n{n}"))
+        files[f"tests/test_{name}.sql"] = unit_test(
+            f"link_{n}", mock("link_0", "id\n0"), expect(f"id\n{n}")
+        )
     files |= fixture_case("rows_under", "id\n" + "1\n" * ROWS)
     files |= fixture_case("rows_over", "id\n" + "1\n" * (ROWS + 1))
     files |= fixture_case("size_under", "note\n" + "x" * (CHARACTERS - 10) + "\n")
@@ -31,7 +33,8 @@ def run(new_project, engine):
 
 
 @pytest.mark.parametrize(
-    ("name", "limit"), [("rows", "10000 rows"), ("size", "8000000 characters"), ("chain", "200 models")]
+    ("name", "limit"),
+    [("rows", "10000 rows"), ("size", "8000000 characters"), ("chain", "200 models")],
 )
 def test_limit(run, name, limit):
     assert run[f"test_{name}_under"].status == "pass", run[f"test_{name}_under"].text[:500]

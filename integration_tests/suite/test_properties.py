@@ -9,7 +9,27 @@ import pytest
 from cases.case import typed
 from dbt_understudy.tables import csv_text
 
-PIECES = ["", " ", ",", "|", ";", "\t", '"', "'", "\\", "\n", "null", "--", "{{", "%s", "é", "😀", "a", "0", "1.5"]
+PIECES = [
+    "",
+    " ",
+    ",",
+    "|",
+    ";",
+    "\t",
+    '"',
+    "'",
+    "\\",
+    "\n",
+    "null",
+    "--",
+    "{{",
+    "%s",
+    "é",
+    "😀",
+    "a",
+    "0",
+    "1.5",
+]
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +86,11 @@ def test_a_number_is_equal_in_every_spelling_and_to_no_other(session):
     for _ in range(20):
         number = Decimal(rng.randint(-(10**9), 10**9)).scaleb(-rng.randint(0, 4))
         mock = {"rows": [{"n": str(number)}]}
-        spellings = [f"{number:.6f}", f"{number:e}", f"{number:+,.5f}", f"{number:.5f}".replace(".", ",")]
+        spellings = [
+            f"{number:.6f}",
+            f"{number:e}",
+            f"{number:+,.5f}",
+            f"{number:.5f}".replace(".", ","),
+        ]
         for cell, same in [(rng.choice(spellings), True), (str(number + Decimal("1e-9")), False)]:
             assert session.macro("run_case", case(mock, {"rows": [{"n": cell}]}))["passed"] == same

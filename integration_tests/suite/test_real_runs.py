@@ -43,7 +43,10 @@ def random_rows(rng):
 
 def project_files():
     tables = [{"name": f"rows_{seed}", "config": {"event_time": "changed"}} for seed in SEEDS]
-    files = {"models/sources.yml": {"sources": [{"name": "raw", "tables": tables}]}, "macros/clock.sql": CLOCK}
+    files = {
+        "models/sources.yml": {"sources": [{"name": "raw", "tables": tables}]},
+        "macros/clock.sql": CLOCK,
+    }
     for seed in SEEDS:
         select = f"select * from {{{{ source('raw', 'rows_{seed}') }}}}"
         for name, settings in INCREMENTAL.items():
@@ -52,7 +55,9 @@ def project_files():
             files[f"models/{name}_{seed}.sql"] = code
         for name, settings in SNAPSHOTS.items():
             code = f"{{{{ config(unique_key='id', {settings}) }}}} {select}"
-            files[f"snapshots/{name}_{seed}.sql"] = f"{{% snapshot {name}_{seed} %}}{code}{{% endsnapshot %}}"
+            files[f"snapshots/{name}_{seed}.sql"] = (
+                f"{{% snapshot {name}_{seed} %}}{code}{{% endsnapshot %}}"
+            )
     return files
 
 
@@ -70,7 +75,9 @@ def really_run(project, data, clock):
     for name in SUBJECTS:
         columns = f"select column_name from information_schema.columns where table_name = '{name}'"
         names = [column for (column,) in project.sql(columns)]
-        rows = project.sql(f"select {', '.join(f'cast({n} as text)' for n in names)} from dev.{name}")
+        rows = project.sql(
+            f"select {', '.join(f'cast({n} as text)' for n in names)} from dev.{name}"
+        )
         tables[name] = [dict(zip(names, row, strict=True)) for row in rows]
     return tables
 
@@ -87,7 +94,9 @@ def run(new_project, engine):
     for name in SUBJECTS:
         assert before[name] != after[name] or name.startswith("microbatch")
         seed = int(name[-1])
-        one, two = (source(f"rows_{seed}", rows=data[seed], types=types) for data in (first, second))
+        one, two = (
+            source(f"rows_{seed}", rows=data[seed], types=types) for data in (first, second)
+        )
         cases = {
             "first": unit_test(name, one, expect(rows=before[name]), vars={"clock": "2030-01-01"}),
             "second": unit_test(name, held(rows=before[name]), two, expect(rows=after[name])),

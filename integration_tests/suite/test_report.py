@@ -15,13 +15,18 @@ def run(new_project):
     small = "select * from (values (1, 'a', 10), (2, 'b ', 25), (4, null, 40), (4, null, 40)) t(id, name, total)"
     files = {
         "models/small.sql": small,
-        "tests/small_rows.sql": unit_test("small", expect("id,name,total\n1,a,10\n2,b,25\n3,\"\",30")),
+        "tests/small_rows.sql": unit_test(
+            "small", expect('id,name,total\n1,a,10\n2,b,25\n3,"",30')
+        ),
         "models/wide.sql": f"select {', '.join(f'range as {name}' for name in WIDE)} from range(100)",
         "tests/wide_rows.sql": unit_test(
-            "wide", expect(rows=[dict.fromkeys(WIDE, n) | {"column_25": -n - 1} for n in range(100)])
+            "wide",
+            expect(rows=[dict.fromkeys(WIDE, n) | {"column_25": -n - 1} for n in range(100)]),
         ),
         "models/long.sql": "select 1 as id, repeat('x', 500) || 'b' || repeat('y', 500) as text",
-        "tests/long_text.sql": unit_test("long", expect(rows=[{"id": 1, "text": "x" * 500 + "a" + "y" * 500}])),
+        "tests/long_text.sql": unit_test(
+            "long", expect(rows=[{"id": 1, "text": "x" * 500 + "a" + "y" * 500}])
+        ),
         "tests/refused.sql": unit_test("small", expect("nme\na")),
     }
     return new_project("duckdb", files).dbt("test", "--no-use-colors")

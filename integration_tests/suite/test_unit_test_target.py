@@ -58,11 +58,19 @@ FILES = {
             },
         ],
         "exposures": [
-            {"name": "board", "type": "dashboard", "owner": {"name": "Team"}, "depends_on": ["ref('customers')"]}
+            {
+                "name": "board",
+                "type": "dashboard",
+                "owner": {"name": "Team"},
+                "depends_on": ["ref('customers')"],
+            }
         ],
     },
     "tests/own_mocks.sql": unit_test(
-        "totals", mock("stg_orders", "customer_id,amount\n5,1"), mock("customers", "id,name\n5,E"), expect("name\nE")
+        "totals",
+        mock("stg_orders", "customer_id,amount\n5,1"),
+        mock("customers", "id,name\n5,E"),
+        expect("name\nE"),
     ),
 }
 
@@ -78,8 +86,14 @@ def shop(new_project, engine):
 
 def test_one_build_runs_the_dag_on_fixtures(shop):
     project = shop()
-    run = project.dbt("build", "--target=unit_test", "--threads=4", "--exclude", "not_null_customers_name")
-    red = {name for name, each in run.outcomes.items() if each.status not in ("pass", "success", "no-op")}
+    run = project.dbt(
+        "build", "--target=unit_test", "--threads=4", "--exclude", "not_null_customers_name"
+    )
+    red = {
+        name
+        for name, each in run.outcomes.items()
+        if each.status not in ("pass", "success", "no-op")
+    }
     assert red == {"exact"}, run.output
     assert "3.8 -> 3.76" in run["exact"].text
     assert project.sql("select id, name from unit_test.totals") == [(101, "A")]
@@ -88,7 +102,9 @@ def test_one_build_runs_the_dag_on_fixtures(shop):
     assert run["not_null_customers_name"].status == "fail"
     assert run["source_not_null_raw_orders_amount"].status == "pass"
     project.write({"seeds/fixtures/some_orders.csv": "customer_id,amount\n1,\n"})
-    run = project.dbt("test", "--target=unit_test", "--select", "source:raw.orders", "tag:unit_testing")
+    run = project.dbt(
+        "test", "--target=unit_test", "--select", "source:raw.orders", "tag:unit_testing"
+    )
     assert run["source_not_null_raw_orders_amount"].status == "fail"
     assert {"rounded", "exact", "own_mocks"} <= run.outcomes.keys()
 
@@ -117,7 +133,9 @@ def test_nothing_is_built_outside_the_targets_own_schemas(shop):
     for name in ("stg_orders", "calendar"):
         assert "outside the unit-test target's own" in run[name].text
     assert project.sql("select * from prod.stg_orders") == [(7,)]
-    assert project.sql("select count(*) from information_schema.tables where table_schema = 'prod'") == [(1,)]
+    assert project.sql(
+        "select count(*) from information_schema.tables where table_schema = 'prod'"
+    ) == [(1,)]
 
 
 def test_other_targets_compile_the_same_sql_and_load_no_fixture(shop):

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from cases import CASES, project_files
+from cases.exceptions import exception_for
 from cases.real_types import SET_UP
 from harness.warehouses import ENGINES
 
@@ -71,8 +72,12 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("leg", legs, ids=names.values(), indirect=True, scope="module")
 
 
-def test_verdict(run, case):
-    case.check(run[case.test_name])
+def test_verdict(run, leg, case):
+    outcome = run[case.test_name]
+    if exception := exception_for(leg[0], case):
+        exception.check(case, outcome)
+    else:
+        case.check(outcome)
 
 
 def test_b13_the_warehouse_is_as_it_was(project, run):

@@ -7,6 +7,7 @@
 
 {# Returns the verdict: `passed`, `report`, `sql` (rows only if it failed), and what the case touched. #}
 {% macro run_case(case) %}
+  {% do understudy.hasten_lookups() if understudy.maps is defined %}
   {% do understudy.test_state().update({'case': case}) %}
   {% do understudy.check_case(case) %}
   {% set expectation = case.expectations[0] %}
@@ -45,7 +46,8 @@
     {% elif call.macro != 'mock_this' and node.unique_id == subject.unique_id %}
       {% do understudy.refuse(label ~ ' mocks the subject itself. Mock its inputs, or use mock_this for what it held before the run.') %}
     {% endif %}
-    {% set known = understudy.own_columns(stage) if call.macro == 'mock_this' else understudy.node_columns(node, stage.overrides) %}
+    {% set typed = (call.get('types') or {}) | list + (understudy.recorded_types(understudy.find_fixture(call.fixture)) | list if call.get('fixture') else []) %}
+    {% set known = understudy.own_columns(stage) if call.macro == 'mock_this' else understudy.node_columns(node, stage.overrides, typed) %}
     {% do stage.mocks.update({node.unique_id: understudy.typed_mock(stage, call, label, known)}) %}
   {% endfor %}
   {{ return(stage) }}

@@ -7,6 +7,8 @@
     scale   the digits kept after the point, of a number or a time; none if there is no limit
     length  the characters that a text holds, or none
     single  whether a float has 4 bytes
+    is_opaque  whether only the warehouse can parse its values
+    misfit  see `misfit_pattern`
 #}
 {% macro column_type(name) %}
   {% set known = understudy.memo().setdefault('column_types', {}) %}
@@ -54,14 +56,16 @@
   {% else %}
     {% set scale = 0 if kind == 'integer' else none %}
   {% endif %}
-  {{ return({
+  {% set type = {
     'name': name,
     'kind': 'float' if kind == 'real' else kind,
     'digits': sizes[0] if kind == 'decimal' and sizes else none,
     'scale': scale,
     'length': (sizes[0] if sizes else 1 if bare in ('char', 'character') else none) if kind == 'text' else none,
     'single': kind == 'real',
-  }) }}
+    'is_opaque': kind in ('nested', 'other'),
+  } %}
+  {{ return(dict(type, misfit=understudy.misfit_pattern(type))) }}
 {% endmacro %}
 
 {# BigQuery's `array<int64>` and `struct<a string>`, as `bigint[]` and `struct(a text)`. #}

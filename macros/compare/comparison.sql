@@ -8,7 +8,9 @@
 {% macro comparison_sql(columns, table, precision) %}
   {% set cells, shape = [], [] %}
   {% for column in columns %}
-    {% set expected = understudy.expected_column(table, column, precision) if table.size else {} %}
+    {% set expected = {} if not table.size
+      else {'cells': table.columns[column.at]} if column.facts.kind in ('text', 'enum')
+      else understudy.expected_column(table, column, precision) %}
     {% do cells.append(expected.get('cells')) %}
     {% do shape.append((column.name, column.type, expected.get('type'), expected.get('unfit'))) %}
   {% endfor %}
@@ -54,10 +56,8 @@
 
 {# {cells, type, unfit}. Without a type, the cells already are the text to compare. #}
 {% macro expected_column(table, column, precision) %}
-  {% set type = understudy.column_type(column.type) %}
-  {% if type.kind in ('text', 'enum') %}
-    {{ return({'cells': table.columns[column.at]}) }}
-  {% elif type.kind not in ('integer', 'decimal') %}
+  {% set type = column.facts %}
+  {% if type.kind not in ('integer', 'decimal') %}
     {% set fit = understudy.fitted(table, column.at, type) %}
     {% for cell in (fit.get('damaged') or [])[:1] %}
       {% do understudy.refuse_cell(table, column.at, fit.cells, cell, "cannot equal any value of the subject's type, " ~ type.name ~ '.') %}
@@ -66,7 +66,7 @@
   {% endif %}
 
   {# An exact number is never cast to the subject's type, which might round it into a match. #}
-  {% set fit = understudy.fitted(table, column.at, understudy.any_number()) %}
+  {% set fit = understudy.fitted(table, column.at, column.any_number) %}
   {% set cells = modules.re.sub('(?<![^\uffff])(-?(?:0|[1-9][0-9]*))(?:\\.0+|(\\.[0-9]*[1-9])0+)(?=\uffff)', '\\1\\2', fit.cells) if '0\uffff' in fit.cells else fit.cells %}
   {% set cells = modules.re.sub('(?<![^\uffff])-0\uffff', '0\uffff', cells) if '-0\uffff' in cells else cells %}
   {% set scale = (modules.re.findall('\\.([0-9]+)\uffff', cells) + ['']) | map('length') | max if precision is not none else 0 %}
@@ -74,8 +74,4 @@
     {{ return({'cells': cells}) }}
   {% endif %}
   {{ return({'cells': cells, 'type': 'decimal(38,' ~ [scale, 30] | min ~ ')', 'unfit': fit.unfit}) }}
-{% endmacro %}
-
-{% macro any_number() %}
-  {{ return(understudy.memo().setdefault('any_number', {'kind': 'decimal', 'digits': none, 'scale': none})) }}
 {% endmacro %}

@@ -2,7 +2,11 @@
 {% macro judge(stage, query, expectation) %}
   {% set actual = understudy.query_columns(stage, query) %}
   {% set table = understudy.given_table(expectation, 'expect_rows', actual | map(attribute='name') | list) %}
-  {% set columns = understudy.compared_columns(actual, table, expectation) %}
+  {% set known, key = understudy.memo().setdefault('compared', {}), (actual, table.names, expectation.get('exclude_columns'), table.size > 0) | string %}
+  {% if key not in known %}
+    {% do known.update({key: understudy.compared_columns(actual, table, expectation)}) %}
+  {% endif %}
+  {% set columns = known[key] %}
   {% set comparison = understudy.steps_sql(stage, query) ~ understudy.comparison_sql(columns, table, expectation.get('precision')) %}
   {% set rows = understudy.fetch_rows(comparison ~ '\nlimit 2000') %}
   {% set blind = understudy.blind_filters(stage, query) if not rows and not table.size and not stage.case.get('native') else [] %}
@@ -43,7 +47,13 @@
   {% if not chosen and table.size %}
     {% do understudy.refuse('expect_rows leaves no column to compare. Name at least one that exclude_columns does not.') %}
   {% endif %}
-  {{ return(chosen.values() | list or actual) }}
+  {% set any_number = {'kind': 'decimal', 'digits': none, 'scale': none} %}
+  {% set any_number = dict(any_number, misfit=understudy.misfit_pattern(any_number)) %}
+  {% set columns = [] %}
+  {% for column in chosen.values() | list or actual %}
+    {% do columns.append(dict(column, facts=understudy.column_type(column.type), any_number=any_number)) %}
+  {% endfor %}
+  {{ return(columns) }}
 {% endmacro %}
 
 {# Every query that a case ran: the models between, and the subject. #}

@@ -46,7 +46,9 @@
 {# Fills the bookkeeping columns that mock_this left out, as dbt would have: its merge relies on them. #}
 {% macro complete_history(frame, strategy) %}
   {% set names = config.get('snapshot_table_column_names') or get_snapshot_table_column_names() %}
-  {% set left_out = frame.stage.mocks[frame.node.unique_id].left_out %}
+  {% set mock = frame.stage.mocks[frame.node.unique_id] %}
+  {% set left_out = mock.left_out | list %}
+  {% do mock.update({'left_out': left_out}) %}
   {% set keys = [strategy.unique_key] if strategy.unique_key is string else strategy.unique_key | list %}
   {% for name, value in [
     (names.dbt_valid_from, config.get('updated_at')),

@@ -35,9 +35,13 @@
   {{ return(understudy.project(seed.package_name).project_root ~ '/' ~ seed.original_file_path) }}
 {% endmacro %}
 
+{% macro recorded_types(seed) %}
+  {{ return(seed.config.column_types or {}) }}
+{% endmacro %}
+
 {% macro fixture_table(seed, known) %}
   {% set origin = seed.original_file_path %}
-  {% set types = seed.config.column_types or {} %}
+  {% set types = understudy.recorded_types(seed) %}
   {# Each line as one cell: a CSV reader would lose which cells were quoted. #}
   {% set most = understudy.limits().rows * 10 %}
   {% set lines = understudy.read_csv(understudy.seed_path(seed), [], {

@@ -1,12 +1,12 @@
 {# Whether a type holds a cell as it is. A warehouse's cast would round or cut without a word. #}
 
-{# The cells that `type` holds whole, in the spelling that every warehouse reads; none for any. #}
-{% macro cell_pattern(type) %}
+{# Finds the cells that `type` does not hold whole, in the spelling that every warehouse reads; or none. #}
+{% macro misfit_pattern(type) %}
   {% set fraction = '(?:\\.[0-9]+)?' if type.scale is none else '(?:\\.[0-9]{1,' ~ type.scale ~ '}0*)?' if type.scale else '' %}
   {% set date = '[0-9]{4}-[0-9]{2}-[0-9]{2}' %}
   {% set time = '[0-9]{2}:[0-9]{2}:[0-9]{2}' ~ fraction %}
   {% set whole = '' if not type.digits else '|[1-9][0-9]{0,' ~ (type.digits - type.scale - 1) ~ '}' if type.digits > type.scale else none %}
-  {{ return({
+  {% set fitting = {
     'integer': '0|-?[1-9][0-9]*',
     'decimal': '-?(?:0' ~ ('|[1-9][0-9]*' if whole == '' else whole or '') ~ ')' ~ fraction ~ ('|NaN|-?Infinity' if type.scale is none else ''),
     'float': '-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|NaN|-?Infinity',
@@ -16,21 +16,18 @@
     'time': time,
     'timestamp': date ~ '(?: ' ~ time ~ ')?|-?infinity',
     'timestamptz': date ~ '(?: ' ~ time ~ '(?:[-+][0-9]{2}(?::[0-9]{2}){0,2})?)?|-?infinity',
-  }.get(type.kind)) }}
+  }.get(type.kind) %}
+  {{ return(fitting and '(?<![^\uffff])(?!(?:\ufffe|' ~ fitting ~ ')\uffff)([^\uffff]*)\uffff') }}
 {% endmacro %}
 
 {# {cells, unfit}: a column respelt for `type`, and the cells that it still cannot hold. #}
 {% macro fitted(table, index, type) %}
   {% set cells = table.columns[index] %}
-  {% if 'misfit' not in type %}
-    {% set pattern = understudy.cell_pattern(type) %}
-    {% do type.update({'misfit': pattern and '(?<![^\uffff])(?!(?:\ufffe|' ~ pattern ~ ')\uffff)([^\uffff]*)\uffff'}) %}
-  {% endif %}
   {% set odd = modules.re.findall(type.misfit, cells) if type.misfit else [] %}
   {% if table.get('delimiter') == ';' and type.kind in ('decimal', 'float') %}
     {% do understudy.check_decimal_points(table, index) %}
   {% endif %}
-  {% if type.kind in ('nested', 'other') %}
+  {% if type.is_opaque %}
     {{ return({'cells': cells, 'unfit': [], 'damaged': understudy.damaged_cells(cells, type)}) }}
   {% elif not odd %}
     {{ return({'cells': cells, 'unfit': []}) }}

@@ -15,27 +15,27 @@
 
 {# SQL: `size` rows of `columns`, each {name, type, cells}. One without cells is NULL. #}
 {% macro typed_select(columns, size) %}
-  {% set given = columns | selectattr('cells') | map(attribute='cells') | list if size else [] %}
-  {% set shape = [] %}
-  {% for column in columns %}
-    {% do shape.append((column.name, column.type, true if size and column.cells else false)) %}
-  {% endfor %}
-  {% set known, key = understudy.memo().setdefault('select_lists', {}), shape | string %}
-  {% if key not in known %}
-    {% do known.update({key: understudy.typed_select_list(shape)}) %}
-  {% endif %}
-  {{ return(known[key] ~ ('\n  from ' ~ understudy.cell_rows(given or ['\ufffe\uffff' * size]) if size else '\n  limit 0')) }}
+  {% set select = understudy.select_list(columns) %}
+  {{ return(understudy.with_rows(select, columns | selectattr('cells') | map(attribute='cells') | list, size) if size else select ~ '\n  limit 0') }}
 {% endmacro %}
 
-{% macro typed_select_list(shape) %}
-  {% set items, given = [], [] %}
-  {% for name, type_name, has_cells in shape %}
-    {% set type = understudy.column_type(type_name) if type_name else none %}
-    {% do given.append(name) if has_cells %}
-    {% set value = 'null' if not type
-      else understudy.from_cell('c' ~ given | length, type) if has_cells
-      else 'cast(null as ' ~ type.name ~ ')' %}
-    {% do items.append(value ~ ' as ' ~ understudy.quoted(name)) %}
+{% macro with_rows(select, cells, size) %}
+  {{ return(select ~ '\n  from ' ~ understudy.cell_rows(cells or ['\ufffe\uffff' * size])) }}
+{% endmacro %}
+
+{% macro select_list(columns) %}
+  {% set known, items, given = understudy.memo().setdefault('select_items', {}), [], [] %}
+  {% for column in columns %}
+    {% do given.append(column) if column.get('cells') %}
+    {% set key = (column.name, column.type, column.get('cells') and given | length) %}
+    {% do known.update({key: understudy.select_item(*key)}) if key not in known %}
+    {% do items.append(known[key]) %}
   {% endfor %}
   {{ return('  select\n    ' ~ items | join(',\n    ')) }}
+{% endmacro %}
+
+{% macro select_item(name, type_name, place) %}
+  {% set type = type_name and understudy.column_type(type_name) %}
+  {% set value = 'null' if not type else understudy.from_cell('c' ~ place, type) if place else 'cast(null as ' ~ type.name ~ ')' %}
+  {{ return(value ~ ' as ' ~ understudy.quoted(name)) }}
 {% endmacro %}

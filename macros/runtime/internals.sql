@@ -46,9 +46,9 @@
   {{ return(adapter if understudy.on_v2() else builtins.adapter) }}
 {% endmacro %}
 
-{# The driver's description of a query's columns, which knows more of a type than dbt passes on. #}
-{% macro result_columns(sql) %}
-  {{ return(builtins.adapter.add_query(sql, auto_begin=false)[1].description) }}
+{# Runs a statement and returns the driver's cursor, which knows more of a type than dbt passes on. #}
+{% macro run_on_cursor(sql) %}
+  {{ return(builtins.adapter.add_query(sql, auto_begin=false)[1]) }}
 {% endmacro %}
 
 {# A CSV file as an agate table of text. `nulls` are the cells that mean NULL. #}
@@ -94,5 +94,13 @@
     {% set layers = context.maps[1].maps %}
     {% do layers.clear() %}
     {% do layers.extend(saved.layers) %}
+  {% endif %}
+{% endmacro %}
+
+{# Each macro call looks its names up through a dozen layers. This puts the commonest in the first. #}
+{% macro hasten_lookups() %}
+  {% if not understudy.on_v2() %}
+    {% do context.update({'understudy': dict(understudy), 'understudy_memo': understudy.memo(), 'return': return, 'modules': modules,
+      'builtins': builtins, 'dict': dict, 'namespace': namespace, 'range': range, 'zip': zip}) %}
   {% endif %}
 {% endmacro %}

@@ -5,6 +5,10 @@
 {% endmacro %}
 
 {% macro fetch_rows(sql) %}
+  {% if understudy.dialect().has_cursor %}
+    {# dbt would first guess an agate type for every column, which takes longer than a small query. #}
+    {{ return(understudy.run_on_cursor(sql).fetchall()) }}
+  {% endif %}
   {{ return(understudy.real_adapter().execute(sql, auto_begin=false, fetch=true)[1].rows) }}
 {% endmacro %}
 

@@ -82,7 +82,7 @@
 
 {# The attributes of `owner` that any macro, or this node, asks for. Jinja cannot list an object's own. #}
 {% macro members_used(owner, node) %}
-  {% set known, pattern = understudy.memo().setdefault('members', {}), '\\b' ~ owner ~ '\\.(\\w+)' %}
+  {% set known, pattern = understudy.memo().setdefault('members', {}), owner ~ '\\.(\\w+)' %}
   {% if owner not in known %}
     {% set code = understudy.manifest().macros.values() | map(attribute='macro_sql') | join %}
     {% do known.update({owner: modules.re.findall(pattern, code) | unique(case_sensitive=true) | list}) %}

@@ -6,6 +6,7 @@
     'folds_to': 'lower',
     'backslash_escapes': false,
     'string_pattern': "'(?:[^']|'')*'",
+    'has_cursor': false,
     'line_comment': '--',
     'nested_comments': false,
     'rolls_back_ddl': false,

@@ -3,6 +3,7 @@
     folds_to=none,
     string_pattern=understudy.postgres__dialect().string_pattern,
     nested_comments=true,
+    has_cursor=not understudy.on_v2(),
     rolls_back_ddl=not target.get('disable_transactions'),
     double='double',
     decimal_scale=3,
@@ -13,7 +14,7 @@
 
 {% macro duckdb__describe(sql) %}
   {% set columns = [] %}
-  {% for column in understudy.result_columns(sql) %}
+  {% for column in understudy.run_on_cursor(sql).description %}
     {% do columns.append({'name': column[0], 'type': column[1] | string}) %}
   {% endfor %}
   {{ return(columns) }}

@@ -2,6 +2,7 @@
   {{ return(dict(understudy.default__dialect(),
     string_pattern="\\b[eE]'(?:[^'\\\\]|''|\\\\[\\s\\S])*'|'(?:[^']|'')*'|\\$\\$[\\s\\S]*?\\$\\$|\\$[A-Za-z_]\\w*\\$[\\s\\S]*?\\$[A-Za-z_]\\w*\\$",
     nested_comments=true,
+    has_cursor=not understudy.on_v2(),
     rolls_back_ddl=true,
     text='text',
     decimal_scale=none,
@@ -22,7 +23,7 @@
     }}) %}
   {% endif %}
   {% set names = memo.postgres_types %}
-  {% set described = understudy.result_columns(sql) %}
+  {% set described = understudy.run_on_cursor(sql).description %}
   {% set unknown = described | map(attribute=1) | reject('in', names) | list %}
   {% if unknown %}
     {% for row in understudy.fetch_rows('select oid::bigint, format_type(oid, -1) from pg_type where oid in (' ~ unknown | join(', ') ~ ')') %}

@@ -1,5 +1,8 @@
 """The `understudy` command. Each subcommand is a module here, imported only when it is used."""
 
+import atexit
+import gc
+import sys
 from importlib import import_module
 from typing import Any, override
 
@@ -43,3 +46,13 @@ def main() -> None:
 
     Exit status: 0 all is well, 1 a test failed or data differs, 2 it could not run.
     """
+
+
+def run() -> None:
+    """`main`, in a process that is ours alone and so may be tuned."""
+    # dbt makes millions of small, lasting objects, which the collector would scan many times.
+    gc.set_threshold(200_000)
+    # A thread whose statement has returned should not wait long behind one that renders.
+    sys.setswitchinterval(0.0005)
+    atexit.register(gc.freeze)
+    main()

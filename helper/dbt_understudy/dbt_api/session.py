@@ -19,12 +19,15 @@ from dbt.context.providers import generate_runtime_macro_context
 from dbt.contracts.graph.manifest import Manifest
 from dbt.graph import Graph
 from dbt.task.test import TestTask
+from dbt_common.clients.jinja import catch_jinja
 from dbt_common.events.contextvars import task_contextvars
 from dbt_common.exceptions import DbtBaseException
 from dotenv import find_dotenv, load_dotenv
 
+from dbt_understudy.dbt_api.direct import with_direct_macros
 from dbt_understudy.dbt_api.failures import as_understudy_error, name_unreadable_files
 from dbt_understudy.dbt_api.package import PACKAGE, lend_macros
+from dbt_understudy.dbt_api.turns import taking_turns
 from dbt_understudy.options import DbtOptions
 
 #: A model, snapshot, seed, source or test of dbt's manifest.
@@ -104,8 +107,9 @@ class Session:
         macro = self.manifest.macros[f"macro.{PACKAGE}.{name}"]
         anchor = dataclasses.replace(macro, package_name=self.config.project_name)
         context = generate_runtime_macro_context(anchor, self.config, self.manifest, None)
-        with self.connected():
-            return context[PACKAGE][name](*args, **kwargs)
+        with self.connected(), catch_jinja():
+            macros = with_direct_macros(context, self.manifest)[PACKAGE]
+            return getattr(macros, name)(*args, **kwargs)
 
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         """The rows of one statement."""
@@ -125,15 +129,21 @@ class Session:
                 self.adapter.connections.close(connection)
                 raise
 
-    def each[T, R](self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        """`map`, on as many threads and connections as the profile or `--threads` allows."""
-        if self.config.threads == 1:
+    def each[T, R](
+        self, work: Callable[[T], R], items: Iterable[T], *, ahead: int = 0
+    ) -> Iterator[R]:
+        """`map`, with as many items in the warehouse at once as the profile or `--threads` allows.
+
+        `ahead` further items are prepared meanwhile: each awaits a turn at its first statement.
+        """
+        if self.config.threads + ahead == 1:
             yield from map(work, items)
             return
         context = contextvars.copy_context()
-        pool = ThreadPoolExecutor(self.config.threads)
+        pool = ThreadPoolExecutor(self.config.threads + ahead)
         try:
-            yield from pool.map(lambda item: context.copy().run(work, item), items)
+            with taking_turns(self.adapter, self.config.threads, work) as work_in_turn:
+                yield from pool.map(lambda item: context.copy().run(work_in_turn, item), items)
         finally:
             pool.shutdown(cancel_futures=True)
 

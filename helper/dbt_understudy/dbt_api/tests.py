@@ -1,21 +1,29 @@
 """Rendering and running dbt's test nodes without its task, thread pool and artifacts."""
 
 import copy
-from typing import Any
+from typing import Any, override
 
 from dbt.compilation import Compiler
 from dbt.task.test import TestRunner
 from dbt_extractor import ExtractionError, py_extract_from_source
 
+from dbt_understudy.dbt_api.direct import with_direct_macros
 from dbt_understudy.dbt_api.session import Node, Session
 from dbt_understudy.errors import UnderstudyError
+
+
+class _Compiler(Compiler):
+    @override
+    def _create_node_context(self, node: Node, manifest: Any, extra_context: Any) -> dict[str, Any]:
+        context = super()._create_node_context(node, manifest, extra_context)
+        return with_direct_macros(context, manifest)
 
 
 def render_test(session: Session, test: Node, state: dict[str, Any]) -> Node:
     """A compiled copy of the test. Rendering runs its cases, which record to `state`."""
     with session.connected():
         context = {"understudy_state": state}
-        compiler = Compiler(session.config)
+        compiler = _Compiler(session.config)
         return compiler.compile_node(copy.copy(test), session.manifest, context, write=False)
 
 

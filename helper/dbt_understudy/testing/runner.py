@@ -17,7 +17,7 @@ _GLUE = re.compile(r"\s+|--.*|/\*[\s\S]*?\*/|union all")
 
 
 def run_tests(session: Session, tests: Iterable[Node]) -> Iterator[TestResult]:
-    return session.each(partial(_run, session), tests)
+    return session.each(partial(_run, session), tests, ahead=1)
 
 
 def _run(session: Session, test: Node) -> TestResult:

@@ -86,5 +86,12 @@ def red_and_green(name, subject, mocks, right, wrong, says=(), **settings):
     """The same case twice: with the right expectation, and with one that must go red."""
     return [
         Case(name, PASS, subject, mocks + right, **settings),
-        Case(f"{name}_red", FAIL, name if " " in subject else subject, mocks + wrong, says, **settings),
+        Case(
+            f"{name}_red",
+            FAIL,
+            name if " " in subject else subject,
+            mocks + wrong,
+            says,
+            **settings,
+        ),
     ]

@@ -29,8 +29,12 @@ SAME_AS_CLEAN = {
     "a21_title": "Orders, March 2024\n\n" + CLEAN,
     "a21_padded_title": "Orders,,,\n,,,\n" + CLEAN,
     "a21_day_first": CLEAN.replace("2024-03-25", "25/03/2024").replace("2024-04-03", "03/04/2024"),
-    "a21_month_first": CLEAN.replace("2024-03-25", "3/25/2024").replace("2024-04-03", "4/3/2024 0:00"),
-    "a21_month_names": CLEAN.replace("2024-03-25", '"Mar 25, 2024"').replace("2024-04-03", "3 April 2024"),
+    "a21_month_first": CLEAN.replace("2024-03-25", "3/25/2024").replace(
+        "2024-04-03", "4/3/2024 0:00"
+    ),
+    "a21_month_names": CLEAN.replace("2024-03-25", '"Mar 25, 2024"').replace(
+        "2024-04-03", "3 April 2024"
+    ),
     "a21_decimal_comma": CLEAN.replace(",", ";").replace("1234.5", "1234,5"),
     "a21_grouped": CLEAN.replace("1234.5", '"1,234.50"'),
     "a21_grouped_by_points": CLEAN.replace(",", ";").replace("1234.5", "1.234,50"),
@@ -38,7 +42,11 @@ SAME_AS_CLEAN = {
 
 REFUSED = {
     "a21_either_order": (CLEAN.replace("2024-03-25", "03/04/2024"), "line 2", "day or the month"),
-    "a21_either_comma": (CLEAN.replace(",7,", ',"1,234",').replace(".5", ""), "line 3", "thousands"),
+    "a21_either_comma": (
+        CLEAN.replace(",7,", ',"1,234",').replace(".5", ""),
+        "line 3",
+        "thousands",
+    ),
     "a21_either_point": ("amount;id\n1,5;1\n\n1.234;2\n", "line 4", "thousands"),
     "a21_bare_comma": (CLEAN.replace("1234.5", "1234,5"), "line 2", "5 cells"),
     "a21_blank_row": (CLEAN + ",,,\n", "line 4", "every cell is empty"),
@@ -54,41 +62,94 @@ def fixture(name, text):
 
 CASES = [
     *(
-        Case(name, PASS, "all_orders", mock("orders", fixture=f"{name}_file") + expect(rows=ROWS), files=fixture(name, text))
+        Case(
+            name,
+            PASS,
+            "all_orders",
+            mock("orders", fixture=f"{name}_file") + expect(rows=ROWS),
+            files=fixture(name, text),
+        )
         for name, text in SAME_AS_CLEAN.items()
     ),
     *(
-        Case(f"{name}_expected", PASS, "all_orders", mock("orders", rows=ROWS) + expect(fixture=f"{name}_file"), files=fixture(name, text))
+        Case(
+            f"{name}_expected",
+            PASS,
+            "all_orders",
+            mock("orders", rows=ROWS) + expect(fixture=f"{name}_file"),
+            files=fixture(name, text),
+        )
         for name, text in SAME_AS_CLEAN.items()
         if name.startswith("a21")
     ),
     *(
-        Case(name, REFUSE, "all_orders", mock("orders", fixture=f"{name}_file") + expect(rows=ROWS), (f"{name}_file.csv", *says), files=fixture(name, text))
+        Case(
+            name,
+            REFUSE,
+            "all_orders",
+            mock("orders", fixture=f"{name}_file") + expect(rows=ROWS),
+            (f"{name}_file.csv", *says),
+            files=fixture(name, text),
+        )
         for name, (text, *says) in REFUSED.items()
     ),
-    Case("a20_red", FAIL, "all_orders", mock("orders", fixture="a20_red_file") + expect(rows=ROWS[:1]), files=fixture("a20_red", CLEAN)),
     Case(
-        "a20_markdown", PASS, "all_orders",
-        mock("orders", "| id | status |\n|----|--------|\n| 1  | a, b   |\n|    |        |") + expect(rows=[{"id": 1, "status": "a, b"}, {}]),
+        "a20_red",
+        FAIL,
+        "all_orders",
+        mock("orders", fixture="a20_red_file") + expect(rows=ROWS[:1]),
+        files=fixture("a20_red", CLEAN),
     ),
     Case(
-        "a21_title_unknown_columns", REFUSE, "select * from {{ source('raw', 'other') }}",
-        source("other", fixture="a21_padded_title_file") + expect(rows=ROWS), ("line 1", "looks like a title"), files=fixture("a21_padded_title", SAME_AS_CLEAN["a21_padded_title"]),
+        "a20_markdown",
+        PASS,
+        "all_orders",
+        mock("orders", "| id | status |\n|----|--------|\n| 1  | a, b   |\n|    |        |")
+        + expect(rows=[{"id": 1, "status": "a, b"}, {}]),
     ),
-    Case("a21_date_unknown_type", REFUSE, "a21_title_unknown_columns", source("other", "day\n25/03/2024") + expect(rows=ROWS), "text or a date"),
     Case(
-        "recorded_types", PASS, "select length(zip) as n, extra from {{ source('raw', 'other') }}",
+        "a21_title_unknown_columns",
+        REFUSE,
+        "select * from {{ source('raw', 'other') }}",
+        source("other", fixture="a21_padded_title_file") + expect(rows=ROWS),
+        ("line 1", "looks like a title"),
+        files=fixture("a21_padded_title", SAME_AS_CLEAN["a21_padded_title"]),
+    ),
+    Case(
+        "a21_date_unknown_type",
+        REFUSE,
+        "a21_title_unknown_columns",
+        source("other", "day\n25/03/2024") + expect(rows=ROWS),
+        "text or a date",
+    ),
+    Case(
+        "recorded_types",
+        PASS,
+        "select length(zip) as n, extra from {{ source('raw', 'other') }}",
         source("other", fixture="zips") + expect("n,extra\n3,"),
         files={
             "seeds/fixtures/zips.csv": "zip\n100\n",
-            "seeds/fixtures/zips.yml": {"seeds": [{"name": "zips", "config": {"column_types": {"zip": "varchar(9)", "extra": "date"}}}]},
+            "seeds/fixtures/zips.yml": {
+                "seeds": [
+                    {
+                        "name": "zips",
+                        "config": {"column_types": {"zip": "varchar(9)", "extra": "date"}},
+                    }
+                ]
+            },
         },
     ),
     Case(
-        "a15_recorded_name", REFUSE, "a14_no_source_table", mock("stg_events", fixture="old_events") + expect(rows=ROWS), "does not have",
+        "a15_recorded_name",
+        REFUSE,
+        "a14_no_source_table",
+        mock("stg_events", fixture="old_events") + expect(rows=ROWS),
+        "does not have",
         files={
             "seeds/fixtures/old_events.csv": "id\n1\n",
-            "seeds/fixtures/old_events.yml": {"seeds": [{"name": "old_events", "config": {"column_types": {"id": "integer"}}}]},
+            "seeds/fixtures/old_events.yml": {
+                "seeds": [{"name": "old_events", "config": {"column_types": {"id": "integer"}}}]
+            },
         },
     ),
 ]
