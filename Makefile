@@ -18,3 +18,5 @@ lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+include $(wildcard make/*.mk)
