@@ -156,6 +156,7 @@ def diff_command(model: str) -> list[str]:
 
 
 def memory(project: Any) -> str:
+    timed([program("dbt"), "parse"], project.root)
     rows = []
     for shape in (SMALL, SHAPES["every row differs"]):
         output = timed([sys.executable, "-c", PEAK, *diff_command(shape.name)], project.root).output

@@ -17,6 +17,7 @@
     {% do types.update({name: {
       'name': name,
       'kind': type.kind,
+      'digits': type.digits,
       'single': type.single,
       'text': understudy.as_text(value, type),
       'rounded': understudy.as_text(value, type, precision),

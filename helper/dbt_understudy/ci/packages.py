@@ -1,10 +1,10 @@
 """The dbt packages of the base's copy, which git does not hold."""
 
-import re
 from pathlib import Path
 
+from dbt_understudy.init.yaml_text import load
+
 _LISTS = ("packages.yml", "dependencies.yml")
-_INSTALL_PATH = re.compile(r"""^packages-install-path:\s*["']?([^"'#\n]+)""", re.MULTILINE)
 
 
 def lend_packages(project: Path, copy: Path, repository: Path, tree: Path) -> bool:
@@ -17,8 +17,8 @@ def lend_packages(project: Path, copy: Path, repository: Path, tree: Path) -> bo
     lock = ("package-lock.yml",) if (copy / "package-lock.yml").is_file() else ()
     if any(_read(project / name) != _read(copy / name) for name in _LISTS + lock):
         return False
-    found = _INSTALL_PATH.search(_read(copy / "dbt_project.yml") or "")
-    folder = found[1].strip() if found else "dbt_packages"
+    settings = load(_read(copy / "dbt_project.yml") or "")
+    folder = str(settings.get("packages-install-path") or "dbt_packages")
     if "{" in folder or not (copy / folder).resolve().is_relative_to(tree.resolve()):
         return "{" not in folder and Path(folder).is_absolute()
     (copy / folder).mkdir(parents=True, exist_ok=True)

@@ -6,12 +6,15 @@ import re
 import shlex
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import jinja2
+import yaml
 
 from dbt_understudy import git
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.files import write_all
+from dbt_understudy.init.yaml_text import load, value_at
 
 #: Where each service looks for its pipeline, from the repository's root.
 PIPELINES = {
@@ -50,20 +53,22 @@ def _render(service: str, root: Path, project: Path) -> str:
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     )
     environment.filters |= {"yaml": _as_yaml, "shell": shlex.quote}
-    profiles = _read(project / "profiles.yml")
+    profile = str(_load(project / "dbt_project.yml").get("profile"))
+    outputs = value_at(_load(project / "profiles.yml"), [profile, "outputs"])
+    targets = outputs if isinstance(outputs, dict) else {}
     folder = project.relative_to(root)
     return environment.get_template(f"{service}.yml.jinja").render(
         folder=folder.as_posix(),
         inside=lambda name: (folder / name).as_posix(),
         main=(git.main_branch(root) or "main").removeprefix("origin/"),
-        install=shlex.join(["pip", "install", *_requirements(root, project, profiles)]),
-        has_profiles=bool(profiles),
-        secrets=_secrets(project, profiles),
-        ci="understudy ci" + (" --target ci" if re.search(r"(?m)^\s+ci:", profiles) else ""),
+        install=shlex.join(["pip", "install", *_requirements(root, project, targets)]),
+        has_profiles=bool(targets),
+        secrets=_secrets(project, targets),
+        ci="understudy ci" + (" --target ci" if "ci" in targets else ""),
     )
 
 
-def _requirements(root: Path, project: Path, profiles: str) -> list[str]:
+def _requirements(root: Path, project: Path, targets: dict[str, Any]) -> list[str]:
     """pip's arguments: the project's own pins if it has any, or else its adapter."""
     for folder in (project, root):
         if re.search(r"(?mi)^dbt[-_](?!core|understudy)", _read(folder / "requirements.txt")):
@@ -75,17 +80,22 @@ def _requirements(root: Path, project: Path, profiles: str) -> list[str]:
         if each.name.startswith("dbt")
         and any(it.startswith("dbt-adapters") for it in each.requires or [])
     } - {"dbt-core"}
-    used = {f"dbt-{name}" for name in re.findall(r"""(?m)^\s+type:\s*["']?(\w+)""", profiles)}
+    used = {f"dbt-{name}" for it in targets.values() if (name := value_at(it, ["type"]))}
     return ["dbt-understudy", *sorted(used & installed or used or installed)]
 
 
-def _secrets(project: Path, profiles: str) -> list[str]:
+def _secrets(project: Path, targets: dict[str, Any]) -> list[str]:
     """The variables that have no default. A profile that is not committed is itself a secret."""
-    text = "\n".join(
-        [profiles, _read(project / "dbt_project.yml"), _read(project / "packages.yml")]
-    )
-    names = re.findall(r"""env_var\(\s*["'](\w+)["']\s*\)""", re.sub(r"(?m)^\s*#.*", "", text))
-    return sorted({*names, *([] if profiles else ["DBT_PROFILES_YML"])})
+    settings = [targets, _load(project / "dbt_project.yml"), _load(project / "packages.yml")]
+    names = re.findall(r"env_var\(\W*(\w+)[^\w,)]*\)", json.dumps(settings, default=str))
+    return sorted({*names, *([] if targets else ["DBT_PROFILES_YML"])})
+
+
+def _load(path: Path) -> dict[str, Any]:
+    try:
+        return load(_read(path))
+    except UnderstudyError as error:
+        raise UnderstudyError(f"{path}: {error}") from error
 
 
 def _read(path: Path) -> str:
@@ -96,13 +106,5 @@ def _read(path: Path) -> str:
 
 
 def _as_yaml(text: str) -> str:
-    plain = re.fullmatch(r"\.|[a-z][\w ./=-]*[\w/]", text) and text not in (
-        "no",
-        "on",
-        "off",
-        "yes",
-        "true",
-        "false",
-        "null",
-    )
-    return text if plain else json.dumps(text, ensure_ascii=False)
+    is_plain = re.fullmatch(r"[\w./-]+", text) and yaml.safe_load(f"[{text}]") == [text]
+    return text if is_plain else json.dumps(text, ensure_ascii=False)

@@ -46,6 +46,7 @@ class Type:
 
     name: str
     kind: str
+    digits: int | None
     single: bool
     text: str
     rounded: str
@@ -84,6 +85,9 @@ class Pair:
     def native(self) -> bool:
         """Whether values that the warehouse calls equal are equal."""
         old, new = self.old.type, self.new.type
+        if old.kind == new.kind == "decimal" and old.digits and new.digits:
+            # A type that holds both must exist.
+            return old.name == new.name or old.digits + new.digits <= 38
         return old.kind in _NATIVE and (old.name == new.name or old.kind == new.kind == "integer")
 
     def text(self, side: Side, value: str) -> str:

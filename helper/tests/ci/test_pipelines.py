@@ -20,6 +20,9 @@ shop:
       type: postgres
       password: "{{ env_var('DBT_ENV_SECRET_PASSWORD') }}"
       port: "{{ env_var('PORT', '5432') }}"
+other:
+  outputs:
+    dev: {type: duckdb, path: '{{ env_var("EXPORT") }}'}
 """
 ODD_FOLDER = "data/it's: #1 é"
 
@@ -30,7 +33,7 @@ def projects(tmp_path, commit):
     plain, nested = tmp_path / "plain", tmp_path / "nested" / ODD_FOLDER
     for folder in (plain, nested):
         folder.mkdir(parents=True)
-        (folder / "dbt_project.yml").write_text("name: shop\n")
+        (folder / "dbt_project.yml").write_text("name: shop\nprofile: shop\n")
     (nested / "profiles.yml").write_text(PROFILES)
     commit(plain)
     commit(tmp_path / "nested", "master")

@@ -54,6 +54,9 @@ CHANGED = {
 }
 RETYPED = {
     "int_to_decimal": (value("80", "80.00::decimal(9,2)"), 0),
+    "wider_decimal": (value("1.5::decimal(9,2)", "1.5::decimal(18,4)"), 0),
+    "finer_decimal": (value("1.5::decimal(9,2)", "1.5001::decimal(18,4)"), 1),
+    "widest_decimals": (value("'1e30'::decimal(38,0)", "1.5::decimal(38,30)"), 1),
     "int_to_fraction": (value("1", "1.25::decimal(9,2)"), 1),
     "decimal_to_float": (value("0.00001::decimal(9,5)", "0.00001::float8"), 0),
     "real_to_double": (value("19.99::real", "19.99::float8"), 0),
