@@ -84,7 +84,7 @@ def plant(
         for place, (relation, (_, size)) in enumerate(inputs.items()):
             database.execute(
                 f"create or replace temp table sample_{draw}_{place} as"
-                f" select * from {relation} as each_row order by hash(each_row, {draw}) limit {size}"
+                f" select * from {relation} as r order by hash(r, {draw}) limit {size}"
             )
     tree = sqlglot.parse_one(sql, read="duckdb")
     right, sampled = rows(database, sql), [on_sample(sql, draw) for draw in range(DRAWS)]

@@ -36,11 +36,11 @@ def main(shop: Path) -> None:
     step("Load production's raw data", "dbt seed --target prod --quiet")
     step("Build production", "dbt run --target prod --quiet")
     step("Write a test for every model", "understudy scaffold --select '*' --from prod")
-    for name in (
-        "tests/unit/stg_payments.sql",
+    for path in (
+        shop / "tests/unit/stg_payments.sql",
         *sorted(shop.glob("seeds/fixtures/stg_payments/*.csv")),
     ):
-        print(f"\n-- {(shop / name).relative_to(shop)}\n{(shop / name).read_text()}", end="")
+        print(f"\n-- {path.relative_to(shop)}\n{path.read_text()}", end="")
     step("Run them against an empty database", "dbt test --select tag:unit_testing")
 
     model = shop / "models/marts/orders.sql"

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, tzinfo
 from typing import Any
 
 from dbt.clients.jinja import get_rendered
 from dbt.config.profile import read_profile
 from dbt.config.renderer import ProfileRenderer
 from dbt.context.providers import generate_runtime_model_context
+from dbt_common.invocation import reset_invocation_id
 
 from dbt_understudy.dbt_api.session import Node, Session
 
@@ -19,6 +20,11 @@ def default_target(session: Session) -> str:
     profile = read_profile(config.args.PROFILES_DIR)[config.profile_name]
     renderer = ProfileRenderer(config.cli_vars)
     return str(renderer.render_value(profile.get("target", "default")))
+
+
+def new_invocation() -> None:
+    """Give what renders from now on another `invocation_id`, as the next dbt command would."""
+    reset_invocation_id()
 
 
 def relation_of(session: Session, node: Node) -> str:
@@ -69,7 +75,19 @@ def render(
         }
         if now:
             context["run_started_at"] = now.replace(tzinfo=UTC)
+            context["modules"]["datetime"] |= _frozen_classes(now)
         return str(get_rendered(node.raw_code, context, node)), relations
+
+
+def _frozen_classes(now: datetime) -> dict[str, type]:
+    def at(tz: tzinfo | None = None) -> datetime:
+        return now.replace(tzinfo=UTC).astimezone(tz) if tz else now
+
+    clock = dict.fromkeys(("now", "utcnow", "today"), staticmethod(at))
+    return {
+        "datetime": type("datetime", (datetime,), clock),
+        "date": type("date", (date,), {"today": staticmethod(now.date)}),
+    }
 
 
 @contextmanager

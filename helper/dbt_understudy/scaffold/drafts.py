@@ -7,6 +7,7 @@ from dbt_understudy.dbt_api import Node
 from dbt_understudy.scaffold.analysis.usage import Usage
 from dbt_understudy.scaffold.cases import Case
 from dbt_understudy.scaffold.inputs import Field, Input, NoTest, Settings
+from dbt_understudy.scaffold.loadable import loadable
 from dbt_understudy.scaffold.masking.tables import Masked, Masker
 from dbt_understudy.scaffold.recording import in_order
 from dbt_understudy.scaffold.sampling.bundles import Row, choose
@@ -15,7 +16,8 @@ from dbt_understudy.scaffold.sampling.sample import Sample, sample
 from dbt_understudy.scaffold.subject import Subject, read_subject
 from dbt_understudy.scaffold.warehouse import Warehouse
 
-_MUCH_LATER = timedelta(days=3650)
+#: A model that gives no rows the day after its data ends may look for today's, or for old ones.
+_OTHER_CLOCKS = (timedelta(days=-1), timedelta(days=3650))
 
 
 @dataclass(frozen=True)
@@ -33,15 +35,15 @@ class Draft:
 
 def draft(warehouse: Warehouse, node: Node, settings: Settings) -> Draft:
     subject, found = _sampled(warehouse, node, settings, None)
-    if found is None and subject.now:
-        # It may look for what is older than the data reaches back.
-        subject, found = _sampled(warehouse, node, settings, subject.now + _MUCH_LATER)
+    for now in [subject.now + shift for shift in _OTHER_CLOCKS] if subject.now else []:
+        if found is None:
+            subject, found = _sampled(warehouse, node, settings, now)
     if found is None:
         raise NoTest(f"it gives no rows on the target '{warehouse.session.config.target_name}'")
     usage = subject.usage
     rows, chosen = choose(found.bundles, settings.rows, found.required)
     masker = masker_for(warehouse, usage, settings, subject)
-    masked = mask(masker, rows)
+    masked = mask(warehouse, masker, rows)
     unread = {each: _unread(subject, each, masker) for each in subject.inputs}
     case = Case(node, "as scaffolded", masked.tables, unread, subject.now)
     real = {each.label: names for each, names in masked.real.items()}
@@ -75,7 +77,7 @@ def masker_for(warehouse: Warehouse, usage: Usage, settings: Settings, subject: 
     )
 
 
-def mask(masker: Masker, rows: dict[Input, list[Row]]) -> Masked:
-    cells = {each: [row.cells for row in rows.get(each, [])] for each in masker.usage.reads}
-    masked = masker.mask(cells)
-    return Masked({each: in_order(table) for each, table in masked.tables.items()}, masked.real)
+def mask(warehouse: Warehouse, masker: Masker, rows: dict[Input, list[Row]]) -> Masked:
+    masked = masker.mask({e: [row.cells for row in rows.get(e, [])] for e in masker.usage.reads})
+    kind = warehouse.session.adapter.type()
+    return Masked({e: in_order(loadable(t, kind)) for e, t in masked.tables.items()}, masked.real)

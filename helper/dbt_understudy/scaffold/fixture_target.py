@@ -46,10 +46,10 @@ def write_fixture_target(
     if settings.dry_run:
         return
     rows, _ = choose(bundles, settings.rows, required=0)
-    masked = mask(masker_for(warehouse, usage, settings, subjects[-1]), rows)
+    masked = mask(warehouse, masker_for(warehouse, usage, settings, subjects[-1]), rows)
 
     folder = layout.fixtures / "_sources"
-    fixtures, project_file = Fixtures(folder, _NOTICE), layout.root / "dbt_project.yml"
+    fixtures, project_file = Fixtures(layout, folder, _NOTICE), layout.root / "dbt_project.yml"
     text = project_file.read_bytes().decode()
     for each, table in sorted(masked.tables.items(), key=lambda item: item[0].label):
         name = fixtures.add(f"fixture__{each.label}", table)

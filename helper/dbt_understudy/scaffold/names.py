@@ -19,6 +19,11 @@ def check_names(warehouse: Warehouse, nodes: list[Node], settings: Settings) -> 
     if settings.through:
         ids = {each for node in nodes for each in networkx.ancestors(session.dag, node.unique_id)}
         _check_nodes("--through", settings.through, "ancestor", list(map(session.node, ids)))
+    for name, condition in settings.where:
+        if not warehouse.only_reads(f"select {condition}"):
+            raise UnderstudyError(
+                f"--where for {name} must be one SQL condition, with its quotes closed."
+            )
     if not (settings.where or settings.keep or settings.mask):
         return
     mocked = {each.unique_id: each for node in nodes for each in _inputs(session, node, settings)}

@@ -1,23 +1,31 @@
 """Asks the macro engine what a model makes of its fixtures, and keeps what can be relied on."""
 
 import random
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
 from dbt_understudy.dbt_api import Session
+from dbt_understudy.dbt_api.production import new_invocation
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.scaffold.cases import Case, for_engine, snapshot_columns
 from dbt_understudy.scaffold.inputs import Cell, NoTest, Table
+from dbt_understudy.scaffold.loadable import loadable
 
 #: Beside the first run, on reversed rows and then on shuffled ones.
 _REORDERED_RUNS = 3
+_FLOAT = re.compile(r"(?i)float\d*|double( precision)?|real")
 
 
-def result_of(session: Session, case: Case) -> Table:
-    result = session.macro("subject_rows", for_engine(case, session.config.project_name))
+def result_of(session: Session, case: Case, run: int = 0) -> Table:
+    # The engine renders a model once for each set of overrides, and each run must render afresh.
+    overrides = {"env_vars": {"UNDERSTUDY_RUN": str(run)}} if run else {}
+    result = session.macro(
+        "subject_rows", for_engine(case, session.config.project_name) | overrides
+    )
     types = {column["name"]: column["type"] for column in result["columns"]}
-    return Table(types, [list(row) for row in result["rows"]])
+    return loadable(Table(types, [list(row) for row in result["rows"]]), session.adapter.type())
 
 
 def record(session: Session, case: Case) -> tuple[Case, Table]:
@@ -32,7 +40,8 @@ def record(session: Session, case: Case) -> tuple[Case, Table]:
         # A hash of two other columns, which no reviewer can check.
         hashed = snapshot_columns(case.node)["dbt_scd_id"]
         result = result.only([name for name in result.types if name.lower() != hashed])
-    runs = [result_of(session, _reordered(case, run)) for run in range(_REORDERED_RUNS)]
+    new_invocation()
+    runs = [result_of(session, _reordered(case, run), run + 1) for run in range(_REORDERED_RUNS)]
     steady = _steady_columns(result, runs)
     if not steady:
         raise NoTest("its rows differ from run to run, or with the order of its input")
@@ -77,10 +86,10 @@ def _steady_columns(result: Table, runs: list[Table]) -> list[str]:
 
 def _bag(table: Table) -> Counter[tuple[Cell, ...]]:
     """The order of a sum moves a float's last digits, which no verdict looks at."""
-    floats = [type.lower().startswith(("float", "double", "real")) for type in table.types.values()]
+    floats = [bool(_FLOAT.fullmatch(name)) for name in table.types.values()]
     return Counter(
         tuple(
-            f"{float(cell):.12g}" if cell and is_float and cell[0] != "[" else cell
+            f"{float(cell):.12g}" if cell and is_float else cell
             for cell, is_float in zip(row, floats, strict=True)
         )
         for row in table.rows

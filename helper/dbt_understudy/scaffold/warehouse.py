@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlglot import Dialect, TokenType, exp
+from sqlglot import Dialect, TokenError, TokenType, exp
 
 from dbt_understudy.dbt_api import Node, Session
 from dbt_understudy.dbt_api.production import relation_of, render
@@ -16,8 +16,13 @@ from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.scaffold.facts import Facts
 from dbt_understudy.scaffold.inputs import Column, Input, NoTest, label_of
 
-_READS = {"select", "with", "(", "describe", "show", "begin", "commit", "rollback"}
+_READS = {"select", "with", "(", "describe", "show", "begin", "commit", "rollback", ";"}
 _WRITES = {TokenType.INSERT, TokenType.UPDATE, TokenType.DELETE, TokenType.MERGE, TokenType.INTO}
+_KINDS_OF_ERROR = re.compile(
+    r"(Compilation|Conversion|Binder|Catalog|Parser|Invalid Input|IO|Out of (Range|Memory)) Error"
+    r"|permission denied|does not exist|invalid input syntax|division by zero|out of range"
+    r"|syntax error|statement timeout"
+)
 
 
 class QueryFailed(UnderstudyError):
@@ -93,40 +98,37 @@ class Warehouse:
                 )
         finally:
             self._rendering.statements = None
+            # dbt wraps the refusal of `vet` in errors of its own.
+            if not all(map(self.only_reads, statements)):
+                raise NoTest("it runs a statement other than select while it renders")
         return Rendering(sql, relations, statements)
 
     def vet(self, sql: str) -> None:
-        """Refuse a statement of the project's that could write."""
-        statements = getattr(self._rendering, "statements", None)
-        if statements is None:
-            return
-        statements.append(sql)
-        at_start = True
-        for token in self.dialect.tokenize(sql):
-            ends = token.token_type == TokenType.SEMICOLON
-            if token.token_type in _WRITES or (
-                at_start and not ends and token.text.lower() not in _READS
-            ):
-                raise NoTest("it runs a statement other than select while it renders")
-            at_start = ends
+        """Note each statement of the project's, and stop one that could write."""
+        if (statements := getattr(self._rendering, "statements", None)) is not None:
+            statements.append(sql)
+            if not self.only_reads(sql):
+                raise UnderstudyError("Refused.")
+
+    def only_reads(self, sql: str) -> bool:
+        try:
+            tokens = self.dialect.tokenize(sql)
+        except TokenError:
+            return False
+        kinds = [token.token_type for token in tokens]
+        openings = [
+            token.text.lower()
+            for token, before in zip(tokens, [TokenType.SEMICOLON, *kinds], strict=False)
+            if before == TokenType.SEMICOLON
+        ]
+        return _WRITES.isdisjoint(kinds) and _READS.issuperset(openings)
 
 
 @contextmanager
 def without_values() -> Iterator[None]:
-    """Databases quote the value that they stumble on, so keep only the words before any could."""
+    """Databases quote the value that they stumble on, so only the kind of error may be told."""
     try:
         yield
-    except NoTest:
-        raise
     except Exception as error:
-        lines = [line.strip() for line in str(error).splitlines()]
-        # dbt puts its own heading, such as "Database Error in model x", above the cause.
-        cause = next(
-            (line for line in lines if not re.match(r"(Runtime|Database) Error( in .*)?$", line)),
-            "",
-        )
-        words = re.match(r"[A-Za-z ]*", cause)
-        kind = (
-            "Compilation Error" if cause.startswith("Compilation") else words and words[0].strip()
-        )
-        raise QueryFailed(kind or type(error).__name__) from None
+        found = _KINDS_OF_ERROR.search(str(error))
+        raise QueryFailed(found[0] if found else "a database error") from None

@@ -32,6 +32,8 @@ class Layout:
     project: str
     tests: Path
     fixtures: Path
+    #: What keeps fixtures out of other targets, where dbt_project.yml does not yet.
+    enabled: str | None
 
     @classmethod
     def of(cls, session: Session) -> Layout:
@@ -43,7 +45,14 @@ class Layout:
             return next((each for each in folders if each.is_relative_to(root)), folders[0])
 
         tests, seeds = own(config.test_paths, "tests"), own(config.seed_paths, "seeds")
-        return cls(root, config.project_name, tests / "unit", seeds / "fixtures")
+        given = config.seeds.get(config.project_name, {}).get("fixtures") or {}
+        target = (config.vars.to_dict() | config.cli_vars).get("understudy_target", "unit_test")
+        enabled = (
+            None
+            if {"+enabled", "enabled"} & given.keys()
+            else f"{{{{ target.name == {target!r} }}}}"
+        )
+        return cls(root, config.project_name, tests / "unit", seeds / "fixtures", enabled)
 
     def stem(self, node: Node) -> str:
         return re.sub(r"\W", "_", label_of(node))
@@ -74,8 +83,8 @@ class Layout:
 class Fixtures:
     """The CSV files of one folder, with the properties file that holds their types."""
 
-    def __init__(self, folder: Path, notice: str) -> None:
-        self._folder = folder
+    def __init__(self, layout: Layout, folder: Path, notice: str) -> None:
+        self._folder, self._enabled = folder, layout.enabled
         self._files: dict[Path, str] = {}
         self._properties = [*(f"# {line}" for line in textwrap.wrap(notice, 98)), "seeds:"]
 
@@ -87,6 +96,8 @@ class Fixtures:
             name = f"{name[:20]}_{digest}_{name[-23:]}"
         self._files[self._folder / f"{name}.csv"] = csv_text(list(table.types), table.rows)
         self._properties += [f"  - name: {name}", "    config:", "      quote_columns: true"]
+        if self._enabled:
+            self._properties.append(f"      enabled: {_yaml(self._enabled)}")
         self._properties.append("      column_types:")
         self._properties += [
             f"        {_yaml(c)}: {_yaml(type)}" for c, type in table.types.items()
@@ -102,7 +113,7 @@ class Fixtures:
 def test_files(layout: Layout, cases: list[Case], remarks: list[str]) -> dict[Path, str]:
     """The test comes last: until it is there, the fixtures are nobody's."""
     node = cases[0].node
-    stem, fixtures = layout.stem(node), Fixtures(layout.folder(node), NOTICE)
+    stem, fixtures = layout.stem(node), Fixtures(layout, layout.folder(node), NOTICE)
 
     def rows(name: str, table: Table, types: dict[str, str] | None) -> dict[str, Any]:
         if fits_csv(table):

@@ -41,6 +41,7 @@ def test_its_unit_tests_pass_on_an_empty_database_and_under_the_unit_test_target
         "unit_test",
         "--select",
         "+customers",
+        "+stg_products",
         "--exclude",
         "test_name:unique",
         "test_name:not_null",

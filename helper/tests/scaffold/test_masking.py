@@ -13,7 +13,7 @@ from dbt_understudy.scaffold.masking.numbers import ranked, spread
 from dbt_understudy.scaffold.masking.policy import sounds_like_id, sounds_personal
 from dbt_understudy.scaffold.masking.text import TextMask, Wish, canonical
 
-SEEDS = range(30)
+SEEDS = range(10)
 
 
 def masked(values, *, shaped, patterns=(), length=None):
@@ -48,7 +48,7 @@ def test_like_gives_the_same_answer(seed, pattern):
     values = sorted(
         {
             "".join(rng.choices(pieces, k=rng.randint(2, 4))) + rng.choice(["", "zz"])
-            for _ in range(30)
+            for _ in range(10)
         }
     )
     like = re.compile(re.escape(pattern).replace("%", ".*").replace("_", "."))

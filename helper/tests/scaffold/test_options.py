@@ -11,27 +11,19 @@ from dbt_understudy import files as files_module
 from dbt_understudy.init.setup import init
 
 FILES = {
-    "models/s.yml": {
-        "sources": [
-            {
-                "name": "raw",
-                "tables": [
-                    {"name": "people", "columns": [{"name": "id", "data_tests": ["unique"]}]},
-                    {
-                        "name": "orders",
-                        "columns": [
-                            {
-                                "name": "person_id",
-                                "data_tests": [
-                                    {"relationships": {"arguments": {"to": "source('raw', 'people')", "field": "id"}}}
-                                ],
-                            }
-                        ],
-                    },
-                ],
-            }
-        ]
-    },
+    "models/s.yml": """
+        sources:
+          - name: raw
+            tables:
+              - name: people
+                columns: [{name: id, data_tests: [unique]}]
+              - name: orders
+                columns:
+                  - name: person_id
+                    data_tests:
+                      - relationships:
+                          arguments: {to: "source('raw', 'people')", field: id}
+    """,
     "models/stg_people.sql": "select id as person_id, name from {{ source('raw', 'people') }}",
     "models/stg_orders.sql": """
         select id, person_id, amount from {{ source('raw', 'orders') }} where amount > 10
@@ -41,13 +33,16 @@ FILES = {
         select person_id, sum(amount) as total from {{ ref('stg_orders') }} group by 1
     """,
     "models/totals.sql": """
-        select name, total from {{ ref('stg_people') }} left join {{ ref('per_person') }} using (person_id)
+        select name, total from {{ ref('stg_people') }}
+        left join {{ ref('per_person') }} using (person_id)
     """,
 }  # fmt: skip
 RAW = """
     create schema raw;
-    create table raw.people as select 5000 + i as id, 'Name ' || i as name from generate_series(1, 60) n (i);
-    create table raw.orders as select i as id, 5001 + i % 50 as person_id, i as amount from generate_series(1, 200) n (i)
+    create table raw.people as select 5000 + i as id, 'Name ' || i as name
+    from generate_series(1, 60) n (i);
+    create table raw.orders as select i as id, 5001 + i % 50 as person_id, i as amount
+    from generate_series(1, 200) n (i)
 """
 
 
@@ -152,6 +147,7 @@ def test_dry_run_prints_queries_that_run_and_writes_nothing(shop):
         (["--through", "stg_order"], "Did you mean 'stg_orders'?"),
         (["--where", "stg_people name = 1"], "INPUT: CONDITION"),
         (["--where", "stg_people: person_id = 0"], "no row of stg_people meets"),
+        (["--where", "stg_people: true; drop table raw.people"], "must be one SQL condition"),
         (["--where", "stg_people: nope = 0"], "Its columns are person_id, name"),
     ],
 )
@@ -165,7 +161,7 @@ def test_models_that_get_no_test_say_why(new_project):
     source = "{{ source('raw', 'people') }}"
     models = {
         "models/empty.sql": f"select id from {source} where id < 0",
-        "models/writes.sql": f"{{% do run_query('delete from raw.people') %}} select id from {source}",
+        "models/writes.sql": f"{{% do run_query('delete from raw.people') %}} from {source}",
         "models/dice.sql": f"select random() as luck from {source}",
         "models/file.sql": "select * from read_csv('people.csv')",
         "models/snake.py": "def model(dbt, session):\n    return dbt.source('raw', 'people')",
@@ -180,6 +176,13 @@ def test_models_that_get_no_test_say_why(new_project):
     assert "snake: no test: snake is a Python model" in output
     assert project.sql("select count(*) from raw.people") == [(60,)]
     assert not written(project)
+
+
+def test_before_init_fixtures_still_stay_out_of_other_targets(new_project):
+    project = new_project("duckdb", FILES, package=False, config={"seeds": {}})
+    project.sql(RAW)
+    scaffold(project, "-s", "stg_people")
+    assert not project.build("seed", "--target", "prod").outcomes
 
 
 def test_a_read_only_role_is_enough(new_project):

@@ -167,3 +167,8 @@ def test_what_the_model_parses_keeps_its_shape(scaffolded):
 
 def test_identifiers_become_small_numbers(scaffolded):
     assert [row["id"] for row in rows(scaffolded, "everything__raw_people")] == ["1", "2", "3"]
+
+
+def test_dbt_can_seed_the_fixtures_too(scaffolded):
+    assert scaffolded.build("seed", "--target", "unit_test", "--select", "everything__raw_people")
+    assert scaffolded.sql("select count(tags[1]) from unit_test.everything__raw_people") == [(3,)]

@@ -34,7 +34,8 @@ MODELS = {
         """with o as (select id as order_key, person_id as who, amount from {orders}
             where status <> 'void'),
         t as (select who as owner, sum(amount) as total from o group by 1)
-        select p.name, t.total from (select id as k, name from {people}) p left join t on p.k = t.owner""",
+        select p.name, t.total from (select id as k, name from {people}) p
+        left join t on p.k = t.owner""",
         ("left join", "join"), ("left join", "full join"), ("sum(", "max("), ("<> 'void'", "<> ''"),
     ),
     "composite": (
@@ -85,6 +86,11 @@ MODELS = {
         "select id, current_date - day as age from {orders} where day > current_date - 30",
         ("> current_date - 30", ">= current_date - 30"),
     ),
+    "jinja_clock": (
+        """select id from {orders} where day >=
+        '{{{{ modules.datetime.date.today() - modules.datetime.timedelta(days=3) }}}}'""",
+        ("day >=", "day >"),
+    ),
     "incremental": (
         """{{{{ config(materialized='incremental', unique_key='id') }}}}
         select id, day, amount from {orders} {{% if is_incremental() %}}
@@ -92,15 +98,16 @@ MODELS = {
         ("day > (", "day >= ("), ("max(day)", "min(day) - 1"),
     ),
     "unsteady": (
-        """select id, random() as luck, row_number() over () as place, amount * 2 as twice
-        from {orders}""",
+        """select id, random() as luck, row_number() over () as place, amount * 2 as twice,
+        md5('{{{{ invocation_id }}}}') as run from {orders}""",
         ("* 2", "+ 2"),
     ),
 }  # fmt: skip
 
 SNAPSHOT = """
     {{% snapshot {name} %}}
-    {{{{ config(unique_key='id', strategy='check', check_cols={checked}, hard_deletes='{deletes}') }}}}
+    {{{{ config(unique_key='id', strategy='check', check_cols={checked},
+        hard_deletes='{deletes}') }}}}
     select id, amount, day from {{{{ source('raw', 'orders') }}}}
     {{% endsnapshot %}}
 """
@@ -189,8 +196,8 @@ def test_the_summary_names_branches_reached_and_missed(scaffolded):
 
 def test_unsteady_columns_are_left_out_and_named(scaffolded):
     assert list(fixture(scaffolded, "unsteady__expected")[0]) == ["id", "twice"]
-    assert "input order: luck, place." in scaffolded.summary["unsteady"]
-    assert "luck, place" in scaffolded.read("tests/unit/unsteady.sql")
+    assert "input order: luck, place, run." in scaffolded.summary["unsteady"]
+    assert "Not compared" in scaffolded.read("tests/unit/unsteady.sql")
 
 
 def test_the_clock_comes_from_the_data(scaffolded):

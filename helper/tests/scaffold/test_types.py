@@ -1,10 +1,10 @@
 """Under `--keep`, random values of every type go warehouse, CSV, warehouse, and stay the same."""
 
 import json
+import os
 import random
 import uuid
-
-import pytest
+from functools import partial
 
 ROWS = 12
 PIECES = [
@@ -55,10 +55,13 @@ def makers(rng, engine):
     found = {name: lambda make=make: quoted(make()) for name, make in plain.items()}
     hexadecimal = "unhex('{}')" if engine == "duckdb" else "decode('{}', 'hex')"
     found["bytea"] = lambda: hexadecimal.format(rng.randbytes(rng.randrange(6)).hex())
+
+    def array(item):
+        values = [rng.choice([found[item](), "null"]) for _ in range(3)]
+        return f"array[{', '.join(f'cast({value} as {item})' for value in values)}]"
+
     for item in ("text", "decimal(38, 10)", "double precision", "timestamp"):
-        found[f"{item}[]"] = lambda item=item: (
-            f"array[{', '.join(f'cast({rng.choice([found[item](), "null"])} as {item})' for _ in range(3))}]"
-        )
+        found[f"{item}[]"] = partial(array, item)
     if engine == "duckdb":
         found["hugeint"] = lambda: digits(37)
         found["struct(a text, b date[])"] = lambda: f"row({found['text']()}, [{found['date']()}])"
@@ -70,9 +73,8 @@ def makers(rng, engine):
     return found
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_values_survive_the_round_trip(project, engine, seed):
-    rng = random.Random(seed)
+def test_values_survive_the_round_trip(project, engine):
+    rng = random.Random(int(os.environ.get("UNDERSTUDY_SEED", "1")))
     types = makers(rng, engine)
     project.sql("create schema raw; create type raw.mood as enum ('good', 'so, so')")
     if engine == "postgres":
@@ -103,6 +105,7 @@ def test_values_survive_the_round_trip(project, engine, seed):
     assert "Not compared" not in result.stdout
     assert "fixture='most__raw_most'" in project.read("tests/unit/most.sql")
 
+    same = [{"n": n, "verdict": "same"} for n in range(ROWS)]
     # The database itself then compares each mocked value with the original, as text.
     for table, names in tables.items():
         mock = (
@@ -121,7 +124,7 @@ def test_values_survive_the_round_trip(project, engine, seed):
                     from {{{{ source('raw', '{table}') }}}} m join raw.{table} o on m.n = o.n""",
                 f"tests/unit/{table}_again.sql": (
                     f"{{% call understudy.unit_test('{table}_again', 'same') %}}{mock}"
-                    f"{{{{ understudy.expect_rows(rows={[{'n': n, 'verdict': 'same'} for n in range(ROWS)]}) }}}}"
+                    f"{{{{ understudy.expect_rows(rows={same}) }}}}"
                     "{% endcall %}"
                 ),
             }

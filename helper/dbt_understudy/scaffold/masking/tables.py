@@ -54,10 +54,11 @@ class Masker:
         self.usage, self.facts, self.dialect = usage, facts, dialect
         self.text_type, self.now = text_type, now
         self.policy = Policy(usage, facts, settings)
+
+        patterns = sorted(usage.patterns)
+        self._formats = [each for each in patterns if re.search("%[Yy]", each)]
         # A constant may itself have come from production, by way of `run_query`.
-        patterns = sorted(filter(facts.has_words_of, usage.patterns))
-        self._formats = [each for each in usage.patterns if re.search("%[Yy]", each)]
-        self._text = TextMask(patterns, self._is_public)
+        self._text = TextMask(filter(facts.has_words_of, patterns), self._is_public)
         self._kept: set[str] = set()
         self._found: dict[str, dict[str, None]] = defaultdict(dict)
         self._holders: dict[str, set[Field]] = defaultdict(set)

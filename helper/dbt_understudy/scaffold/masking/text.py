@@ -68,7 +68,14 @@ class TextMask:
             ranks = {value: rank for rank, value in enumerate(sorted(values), 1)}
             for value in values:
                 number = f"{ranks[value]:0{len(str(len(values)))}}"
-                plain[value] = self._unused(self._stand_in(value, stem, number), taken)
+                wanted = self._stand_in(value, stem, number)
+                # With nothing but what the model spells and punctuation, there is nothing to hide.
+                is_bare = (
+                    wanted == value
+                    and self._kept.search(value)
+                    and not _RUN.search(self._kept.sub("", value))
+                )
+                plain[value] = value if is_bare else self._unused(wanted, taken)
         found: dict[str, str] = {}
         taken = set()
         for text in self._spellings:

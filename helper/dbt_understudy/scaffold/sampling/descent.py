@@ -80,7 +80,9 @@ class Descent:
         if step.take is Take.PAIR:
             # The two that have least in common.
             second = max(
-                rows[1:], key=lambda row: sum(map(ne, row.children, rows[0].children)), default=None
+                rows[1:],
+                key=lambda row: sum(map(ne, row.children, rows[0].children, strict=True)),
+                default=None,
             )
             taken = [rows[0], second] if second else rows
         elif len(rows) <= self._whole and sum(row.weight for row in rows) <= 3 * self._whole:

@@ -53,7 +53,7 @@ class Fetcher:
             held[each].append(row)
         for one, other, required in self.links:
             for here, there in [(one, other)] if parents else [(one, other), (other, one)]:
-                # A row whose partner lies in its own input, such as its parent in a tree, has none yet.
+                # In a self-join, such as a tree's, the input's first rows still need partners.
                 is_open = len(held[there.input]) <= (2 if there.input is here.input else 0)
                 if required if parents else is_open:
                     found = {row.keys[there] for row in held[there.input]}

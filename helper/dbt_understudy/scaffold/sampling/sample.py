@@ -71,7 +71,7 @@ def _by_branches(subject: Subject, fetcher: Fetcher, settings: Settings) -> Samp
 
 
 def _result_rows(subject: Subject) -> int:
-    """Fewer than three say little. A second run needs one for each thing that it can do to a row."""
+    """Fewer than three say little. A second run needs one for each thing that it can do."""
     if subject.second_inputs is None:
         return 3
     checked = subject.node.config.get("check_cols")

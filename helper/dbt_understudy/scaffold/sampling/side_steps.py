@@ -84,9 +84,11 @@ def add_pair_steps(rows: Rows) -> None:
             left: list[exp.Expr] = [exp.Var(this=rows.ids[alias]) for alias in rows.before(join)]
             wanted.append((left, differ, Branch((), "join {}: several matches", name, True)))
         for side in sides if len(sides) > 1 else ():
-            others, value = [each for each in sides if each is not side], rows.tracer.sql(side)
+            others, part = [each for each in sides if each is not side], rows.tracer.sql(side)
             branch = Branch((), "join {}: keys that differ in one part", name, True)
-            wanted.append((others, f"count(distinct {value}) > 1", branch))
+            wanted.append((others, f"count(distinct {part}) > 1", branch))
+    if rows.keys and rows.partitions:  # Its id names a partition, which may be too large to take.
+        wanted.append((rows.keys, "count(*) > 1", Branch((), "a group: two rows", optional=True)))
     for call in shapes.aggregates(rows.select):
         if isinstance(call.this, exp.Distinct):
             values = call.this.expressions
