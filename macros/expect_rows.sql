@@ -2,7 +2,7 @@
   {{ return(understudy.declare('expectations', {
     'macro': 'expect_rows', 'rows': rows, 'fixture': fixture, 'sql': sql,
     'precision': precision, 'exclude_columns': exclude_columns, 'before_merge': before_merge,
-  }, caller, varargs, kwargs)) }}
+  }, caller() if caller and execute else none, varargs, kwargs)) }}
 {% endmacro %}
 
 {# The generic test of the same name: a built model against an expected seed. #}

@@ -2,5 +2,5 @@
   {{ return(understudy.declare('mocks', {
     'macro': 'mock_ref', 'name': name, 'rows': rows, 'fixture': fixture, 'sql': sql,
     'types': types, 'version': version, 'package': package,
-  }, caller, varargs, kwargs)) }}
+  }, caller() if caller and execute else none, varargs, kwargs)) }}
 {% endmacro %}

@@ -2,5 +2,5 @@
   {{ return(understudy.declare('mocks', {
     'macro': 'mock_source', 'source_name': source_name, 'table_name': table_name,
     'rows': rows, 'fixture': fixture, 'sql': sql, 'types': types,
-  }, caller, varargs, kwargs)) }}
+  }, caller() if caller and execute else none, varargs, kwargs)) }}
 {% endmacro %}

@@ -1,5 +1,5 @@
 {% macro mock_this(rows=none, fixture=none, sql=none, types=none) %}
   {{ return(understudy.declare('mocks', {
     'macro': 'mock_this', 'rows': rows, 'fixture': fixture, 'sql': sql, 'types': types,
-  }, caller, varargs, kwargs)) }}
+  }, caller() if caller and execute else none, varargs, kwargs)) }}
 {% endmacro %}

@@ -11,5 +11,9 @@
     'cte': cte, 'sql': sql, 'now': now, 'vars': vars, 'env_vars': env_vars, 'macros': macros,
     'mocks': [], 'expectations': [],
   } %}
-  {{ return(understudy.case_in_file(case, caller, varargs, kwargs)) }}
+  {% if not understudy.is_testing() %}
+    {{ return(understudy.file_part(understudy.not_run_sql(case))) }}
+  {% endif %}
+  {% do understudy.open_case(case, varargs, kwargs) %}
+  {{ return(understudy.close_case(case, caller() | trim if caller else '')) }}
 {% endmacro %}

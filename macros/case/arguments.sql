@@ -40,3 +40,14 @@
       ~ (ways | join(' and ') or 'none') ~ '.') %}
   {% endif %}
 {% endmacro %}
+
+{# Refuses the arguments that a macro has no parameter for. dbt v2 counts a call block among them. #}
+{% macro check_arguments(macro_name, accepted, extra, named) %}
+  {% for name in named if name != 'caller' %}
+    {% do understudy.refuse(macro_name ~ (" got '" ~ name ~ "' twice." if name in accepted
+      else " has no argument '" ~ name ~ "'. " ~ understudy.suggestion(name, accepted))) %}
+  {% endfor %}
+  {% if extra %}
+    {% do understudy.refuse(macro_name ~ ' got too many arguments. It takes ' ~ (accepted | join(', ') or 'none') ~ '.') %}
+  {% endif %}
+{% endmacro %}

@@ -1,25 +1,22 @@
 {# From the calls in a test file to a case, and from its verdict to the file's SQL. #}
 
-{# Runs one `unit_test` block. Returns its part of the SQL that dbt then runs as the test. #}
-{% macro case_in_file(case, body, extra, unknown) %}
+{# Starts a `unit_test` block: the calls inside it now add to `case`. #}
+{% macro open_case(case, extra, named) %}
   {% set state = understudy.test_state() %}
-  {% if not understudy.is_testing() %}
-    {{ return(understudy.file_part(understudy.not_run_sql(case))) }}
-  {% endif %}
   {% if state.get('open') %}
     {% do understudy.refuse('unit_test is inside another unit_test. Close the first with {% endcall %}.') %}
   {% endif %}
-
   {% do state.update({'case': case, 'open': true}) %}
-  {% if extra or unknown %}
-    {% do understudy.refuse_arguments('unit_test', case | reject('in', ['mocks', 'expectations']) | list, extra, unknown) %}
-  {% endif %}
-  {% set stray = body() | trim if body else '' %}
+  {% do understudy.check_arguments('unit_test', case | reject('in', ['mocks', 'expectations']) | list, extra, named) if extra or named %}
+{% endmacro %}
+
+{# Runs the case, given the text that its block left. Returns its part of the SQL that dbt runs as the test. #}
+{% macro close_case(case, stray) %}
   {% if stray and modules.re.sub('--.*|/\\*[\\s\\S]*?\\*/', '', stray) | trim %}
     {% do understudy.refuse('This text belongs to no mock or expectation: ' ~ stray[:60]
       ~ '\nA table goes between {% call understudy.mock_ref(...) %} and {% endcall %}.') %}
   {% endif %}
-  {% do state.update({'open': false}) %}
+  {% do understudy.test_state().update({'open': false}) %}
   {{ return(understudy.published(understudy.run_case(case))) }}
 {% endmacro %}
 
@@ -44,7 +41,7 @@
 {% endmacro %}
 
 {# Adds a mock or an expectation to the open case. #}
-{% macro declare(role, call, body, extra, unknown) %}
+{% macro declare(role, call, block, extra, named) %}
   {% if not execute %}
     {% do understudy.register_test() %}
     {{ return('') }}
@@ -57,18 +54,7 @@
     {% do state.pop('case', none) %}
     {% do understudy.refuse(call.macro ~ ' must stand between {% call understudy.unit_test(...) %} and {% endcall %}.') %}
   {% endif %}
-  {% if extra or unknown %}
-    {% do understudy.refuse_arguments(call.macro, call | reject('eq', 'macro') | list, extra, unknown) %}
-  {% endif %}
-  {% do state.case[role].append(dict(call, block=body()) if body else call) %}
+  {% do understudy.check_arguments(call.macro, call | reject('eq', 'macro') | list, extra, named) if extra or named %}
+  {% do state.case[role].append(dict(call, block=block)) %}
   {{ return('') }}
-{% endmacro %}
-
-{% macro refuse_arguments(macro_name, accepted, extra, unknown) %}
-  {% if not accepted or not unknown %}
-    {% do understudy.refuse(macro_name ~ ' got too many arguments. It takes ' ~ (accepted | join(', ') or 'none') ~ '.') %}
-  {% endif %}
-  {% set name = unknown | first %}
-  {% do understudy.refuse(macro_name ~ (" got '" ~ name ~ "' twice." if name in accepted
-    else " has no argument '" ~ name ~ "'. " ~ understudy.suggestion(name, accepted))) %}
 {% endmacro %}

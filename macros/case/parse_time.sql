@@ -13,7 +13,8 @@
       {% do config(enabled=false) %}
     {% endif %}
   {% endif %}
-  {% if name is not string or not (package is none or package is string) %}
+  {# On dbt v2 nothing says which models exist. #}
+  {% if understudy.on_v2() or name is not string or not (package is none or package is string) %}
     {{ return('') }}
   {% endif %}
 

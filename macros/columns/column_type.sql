@@ -22,12 +22,12 @@
   {% set re = modules.re %}
   {% set dialect = understudy.dialect() %}
   {% set name = dialect.type_names.get(given | lower) or (understudy.bracketed_type(given) if '<' in given and not dialect.angle_brackets else given) %}
-  {% set bare = re.sub('\\s*\\(.*\\)', '', name | lower) %}
+  {% set bare = re.sub('\\s*\\(.*\\)', '', name | lower | replace('\n', ' ')) %}
   {% set sizes = re.findall('\\d+', name.split('(', 1)[1]) | map('int') | list if '(' in name else [] %}
 
   {% set found = [dialect.type_kinds[bare]] if bare in dialect.type_kinds else [] %}
   {% for kind, pattern in [
-    ('nested', '(?s).*\\]|(array|struct|map|tuple)\\b.*'),
+    ('nested', '.*\\]|(array|struct|map|tuple)\\b.*'),
     ('integer', 'u?(tiny|small|big|huge|byte)?int(eger|\\d+)?|long|short|bignum'),
     ('decimal', '(big)?(decimal|numeric)|number|dec|fixed'),
     ('real', 'real|float4'),
@@ -43,8 +43,8 @@
     ('json', 'jsonb?|variant|object|super'),
     ('binary', 'blob|bytea|bytes|(var)?binary|varbyte'),
     ('uuid', 'uuid'),
-    ('other', '(?s).*'),
-  ] if not found and re.fullmatch(pattern, bare) %}
+    ('other', '.*'),
+  ] if not found and understudy.is_all(pattern, bare) %}
     {% do found.append(kind) %}
   {% endfor %}
   {% set kind = found[0] %}

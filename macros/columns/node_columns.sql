@@ -10,7 +10,7 @@
   {% set key = node.unique_id ~ overrides.key %}
   {% set key = key if key in known or not typed else key ~ typed %}
   {% if key not in known %}
-    {% set found = {'columns': understudy.seed_table(node).columns, 'closed': true} if node.resource_type == 'seed'
+    {% set found = {'columns': understudy.seed_table(node).columns, 'closed': true} if node.resource_type == 'seed' and not understudy.on_v2()
       else understudy.columns_from_code(understudy.new_stage(overrides, true), node, typed) %}
     {% do known.update({node.unique_id ~ overrides.key if not found.get('untyped') else key: understudy.columns_of(node, found)}) %}
   {% endif %}
@@ -32,7 +32,7 @@
   its inputs can be had, or else read as text. What is declared or built fills in the rest.
 #}
 {% macro columns_from_code(probe, node, typed) %}
-  {% set query = (understudy.probed(probe, understudy.full_run, [node]) + [none])[0] if understudy.has_sql(node) else none %}
+  {% set query = (understudy.probed(probe, understudy.full_run, [node]) + [none])[0] if understudy.can_run(node) else none %}
   {% if not query %}
     {{ return(understudy.recorded_columns(node)) }}
   {% endif %}
@@ -44,9 +44,9 @@
   {% endif %}
 
   {# If the code names every column itself, built parents will do. A star needs their code too. #}
-  {% for walk_up in [false, true] if walk_up or listed and not probe.get('walk_up') %}
-    {% do probe.update({'walk_up': walk_up, 'models': {}}) %}
-    {% for columns in understudy.probed(probe, understudy.probe_columns, [node, query]) %}
+  {% for walk_up in [false, true] if walk_up or listed and not probe.get('walk_up') and not understudy.on_v2() %}
+    {% do probe.update({'walk_up': walk_up, 'models': {}, 'stuck': false}) %}
+    {% for columns in understudy.probed(probe, understudy.probe_columns, [node, query]) if columns %}
       {% set columns = understudy.with_lengths(columns, (listed or []) + understudy.declared_columns(node)) %}
       {% set open = probe.get('reads_rows') or probe.get('partial') and not listed or 'pivot' in query.code | lower %}
       {{ return({'columns': understudy.merged_columns(columns, understudy.recorded_columns(node).columns) if open else columns, 'closed': not open}) }}
@@ -73,9 +73,14 @@
   {{ return(merged) }}
 {% endmacro %}
 
+{% macro can_run(node) %}
+  {{ return(understudy.has_sql(node) and not (understudy.on_v2() and understudy.v2_obstacle(node))) }}
+{% endmacro %}
+
 {% macro probe_columns(probe, node, query) %}
   {% do understudy.run_header(probe, node) if node.config.get('sql_header') %}
-  {{ return(understudy.query_columns(probe, query)) }}
+  {% do understudy.planned(probe, query.reads) %}
+  {{ return(none if probe.stuck else understudy.query_columns(probe, query)) }}
 {% endmacro %}
 
 {# `attempt` on a probing stage, which is clean again afterwards. #}
@@ -89,10 +94,10 @@
 {# SQL that stands for an input while a node is probed, or none if its code should run. #}
 {% macro probe_stand_in(probe, node) %}
   {% set learnt = understudy.memo().get('node_columns', {}).get(node.unique_id ~ probe.overrides.key) %}
-  {% if node.resource_type == 'seed' or learnt and learnt.closed and learnt.columns | map(attribute='type') | select | list | length == learnt.columns | length %}
+  {% if node.resource_type == 'seed' and not understudy.on_v2() or learnt and learnt.closed and learnt.columns | map(attribute='type') | select | list | length == learnt.columns | length %}
     {{ return(understudy.typed_select(understudy.node_columns(node, probe.overrides).columns, 0)) }}
   {% endif %}
-  {% set has_sql = understudy.has_sql(node) %}
+  {% set has_sql = understudy.can_run(node) %}
   {% if has_sql and probe.get('walk_up', true) %}
     {{ return(none) }}
   {% endif %}
@@ -102,8 +107,11 @@
   {% endif %}
   {# Declared columns may be only some, so a star over them proves nothing. #}
   {% set declared = understudy.declared_columns(node) %}
-  {% if has_sql or not declared or declared | rejectattr('type') | list %}
+  {% if has_sql %}
     {{ return(none) }}
+  {% elif not declared or declared | rejectattr('type') | list or understudy.on_v2() %}
+    {% do probe.update({'stuck': true}) %}
+    {{ return('select 1 as understudy_unknown') }}
   {% endif %}
   {% do probe.update({'partial': true}) %}
   {{ return(understudy.typed_select(declared, 0)) }}
@@ -120,7 +128,7 @@
       {% do same.update({'type': column.type}) %}
     {% endfor %}
   {% endfor %}
-  {{ return({'columns': columns, 'closed': node.resource_type == 'source' and built | length > 0}) }}
+  {{ return({'columns': columns, 'closed': node.resource_type in ('source', 'seed') and built | length > 0}) }}
 {% endmacro %}
 
 {# A declared `numeric` or `array` says less than the built `numeric(10,2)` or `integer[]`. #}
@@ -131,7 +139,7 @@
 {% macro declared_columns(node) %}
   {% set columns = [] %}
   {% for column in (node.get('columns') or {}).values() if '.' not in column.name %}
-    {% set is_quoted = column.get('quote') or not modules.re.fullmatch('\\w+|".+"|`.+`', column.name) %}
+    {% set is_quoted = column.get('quote') or not understudy.is_all('\\w+|".+"|`.+`', column.name) %}
     {% do columns.append({'name': column.name if is_quoted else understudy.identifier_name(column.name), 'type': column.get('data_type')}) %}
   {% endfor %}
   {{ return(columns) }}
@@ -161,9 +169,13 @@
     {{ return(node.relation_name) }}
   {% endif %}
   {% for path in [(relation.database, relation.schema, relation.identifier)] + ([(deferred.database, deferred.schema, deferred.alias)] if deferred else []) %}
-    {% for found in understudy.attempt(understudy.real_adapter().get_relation, path) if found %}
+    {% for found in understudy.attempt(understudy.existing_relation, path) if found %}
       {{ return(found) }}
     {% endfor %}
   {% endfor %}
   {{ return(none) }}
+{% endmacro %}
+
+{% macro existing_relation(database, schema, identifier) %}
+  {{ return(understudy.real_adapter().get_relation(database, schema, identifier)) }}
 {% endmacro %}

@@ -10,7 +10,7 @@
     {% do scope.update({cte.name | lower: {'body': cte.body, 'scope': dict(scope)}}) %}
   {% endfor %}
   {% set final = re.sub('(?i)\\bdistinct\\s+from\\b', ' ', query.final) %}
-  {% set parts = re.findall('(?is)^\\s*select\\s+(?:all\\s+|distinct\\s+(?:on\\s*\\(\ufdd3\\d+\\))?)?(.*?)(?:\\bfrom\\b(.*?))?'
+  {% set parts = understudy.groups('(?is)^\\s*select\\s+(?:all\\s+|distinct\\s+(?:on\\s*\\(\ufdd3\\d+\\))?)?(.*?)(?:\\bfrom\\b(.*?))?'
     ~ '(?:\\b(?:where|group|having|qualify|window|order|limit|union|intersect|except(?!\\s*\\())\\b|$)', final) %}
   {% if not parts or re.search('(?i)\\b(by\\s+name|(un)?pivot|columns\\s*\\(|select\\s+(as|top)\\s)', final) %}
     {{ return(none) }}
@@ -18,14 +18,14 @@
 
   {% set name = '(?:"[^"]+"|`[^`]+`|[A-Za-z_][\\w$]*)' %}
   {% set columns = [] %}
-  {% for item in understudy.split_list(parts[0][0]) if item %}
-    {% set star = re.findall('^(?:(' ~ name ~ ')\\.)?\\*$', item) %}
-    {% set named = re.findall('(?is)^(?:(.*\\S)\\s+as\\s+|(?:' ~ name ~ '\\.)*)(' ~ name ~ ')$', item) %}
-    {% set expanded = understudy.star_columns(star[0], parts[0][1], query.groups, scope) if star else none %}
+  {% for item in understudy.split_list(parts[0]) if item %}
+    {% set star = understudy.groups('^(?:(' ~ name ~ ')\\.)?\\*$', item) %}
+    {% set named = understudy.groups('(?is)^(?:(.*\\S)\\s+as\\s+|(?:' ~ name ~ '\\.)*)(' ~ name ~ ')$', item) %}
+    {% set expanded = understudy.star_columns(star[0], parts[1], query.groups, scope) if star else none %}
     {% if expanded %}
       {% do columns.extend(expanded) %}
     {% elif named %}
-      {% do columns.append({'name': understudy.identifier_name(named[0][1]), 'type': understudy.cast_type(named[0][0], query.groups)}) %}
+      {% do columns.append({'name': understudy.identifier_name(named[1]), 'type': understudy.cast_type(named[0], query.groups)}) %}
     {% else %}
       {{ return(none) }}
     {% endif %}
@@ -35,7 +35,7 @@
 
 {# The columns behind `*` or `alias.*`, given the outline of the `from` clause. #}
 {% macro star_columns(alias, clause, groups, scope) %}
-  {% set tables = modules.re.findall('(?i)(?:^|,|\\bjoin\\b)\\s*(\\(\ufdd3\\d+\\)|[\\w$."`]+)(\\s*\\(|\\s+(?:as\\s+)?[\\w$"`]+\\s*\\(?)?', clause) %}
+  {% set tables = modules.re.findall('(?i)(?:^|,|\\bjoin\\b)\\s*(\\(\ufdd3\\d+\\)|[\\w$."`]+)(\\s*\\(|\\s+(?:as\\s+)?[\\w$"`]+\\s*\\(?|)', clause) %}
   {% for table, rest in tables if alias or tables | length == 1 %}
     {% set called = rest.split()[-1] if rest.split() and rest.split()[-1] | lower not in ('left', 'right', 'inner', 'full', 'cross', 'join', 'on', 'using') else table %}
     {% if '(' not in rest and (not alias or alias.strip('"`') | lower == called.strip('"`') | lower) %}

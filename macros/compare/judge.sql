@@ -7,6 +7,7 @@
     {% do known.update({key: understudy.compared_columns(actual, table, expectation)}) %}
   {% endif %}
   {% set columns = known[key] %}
+  {% do understudy.check_guessed_types(table, zip(columns | map(attribute='at'), columns | map(attribute='facts'))) if 'guessed' in table %}
   {% set comparison = understudy.steps_sql(stage, query) ~ understudy.comparison_sql(columns, table, expectation.get('precision')) %}
   {% set rows = understudy.fetch_rows(comparison ~ '\nlimit 2000') %}
   {% set blind = understudy.blind_filters(stage, query) if not rows and not table.size and not stage.case.get('native') else [] %}

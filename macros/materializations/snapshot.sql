@@ -2,6 +2,7 @@
 
 {# The first run is a plain select. #}
 {% macro first_snapshot(stage, node) %}
+  {% do understudy.refuse_on_v2("run the snapshot '" ~ node.name ~ "'") if understudy.on_v2() %}
   {% set query = understudy.rendered(stage, node) %}
   {% set frame = dict(understudy.new_frame(stage, node), strategy=true) %}
   {% set outline = understudy.linked(frame, understudy.within(frame, understudy.first_snapshot_sql, [])).sql %}
@@ -37,7 +38,7 @@
   {% set changes = understudy.scratch_table(stage, understudy.linked(frame, snapshot_staging_table(strategy, sql, this))) %}
   {% set columns = [] %}
   {% for column in understudy.real_adapter().get_columns_in_relation(changes)
-    if not modules.re.fullmatch('(?i)dbt_change_type|dbt_unique_key(_\\d+)?', column.name) %}
+    if not understudy.is_all('dbt_change_type|dbt_unique_key(_\\d+)?', column.name | lower) %}
     {% do columns.append(understudy.quoted(column.name)) %}
   {% endfor %}
   {% do adapter.execute(snapshot_merge_sql(target=this, source=changes, insert_cols=columns)) %}

@@ -1,12 +1,12 @@
 {# The text that explains a failed case. `rows` come from `comparison_sql`. #}
 {% macro failure_report(verdict, rows, left_out) %}
-  {% set colors = flags.USE_COLORS %}
+  {% set colors = flags.USE_COLORS or false %}
   {% set lines = [understudy.colored(verdict.title, 1, colors)] %}
   {% if rows %}
     {% set entries = understudy.paired(understudy.net_differences(rows)) %}
     {% set counts, legend = [], [] %}
     {% for mark, word, meaning in [('~', 'changed', 'expected -> actual'), ('-', 'missing', 'expected, not given'), ('+', 'extra', 'given, not expected')] %}
-      {% set count = entries | selectattr('mark', 'eq', mark) | sum(attribute='copies') %}
+      {% set count = entries | selectattr('mark', 'eq', mark) | map(attribute='copies') | sum %}
       {% do counts.append(count ~ ' ' ~ word) if count %}
       {% do legend.append(mark ~ ' ' ~ word ~ ' (' ~ meaning ~ ')') if count %}
     {% endfor %}
@@ -49,7 +49,7 @@
     {# Both sides are in order, so in a long diff a row's partner is near its own place. #}
     {% set reach = [2, 20000 // (sides.missing | length * width)] | max %}
     {% for extra in sides.extra[[0, loop.index0 - reach] | max:loop.index0 + reach] if extra.copies and best.same < width - 1 %}
-      {% set same = zip(missing.cells, extra.cells) | map('unique', true) | map('list') | map('length') | select('eq', 1) | list | length %}
+      {% set same = zip(missing.cells, extra.cells) | map('unique', case_sensitive=true) | map('list') | map('length') | select('eq', 1) | list | length %}
       {% if same > best.same %}
         {% set best.row, best.same = extra, same %}
       {% endif %}

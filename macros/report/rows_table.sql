@@ -61,7 +61,7 @@
   {% endif %}
   {% set text = cell | string %}
   {% set text = ('...' if start else '') ~ text[start:start + 40] ~ ('...' if text | length > start + 40 else '') %}
-  {% if modules.re.search('[\x00-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\ufeff\u0300-\u036f]', text) %}
+  {% if modules.re.search('[\u0000-\u001f\u007f-\u00a0\u00ad\u2000-\u200f\u2028-\u202f\ufeff\u0300-\u036f]', text) %}
     {{ return(tojson(text)) }}
   {% endif %}
   {{ return('"' ~ text ~ '"' if modules.re.search('(?i)^$|^null$|^[ "]| $|\\|| -> ', text) else text) }}
@@ -82,5 +82,5 @@
 {% endmacro %}
 
 {% macro colored(text, code, colors) %}
-  {{ return('\x1b[' ~ code ~ 'm' ~ text ~ '\x1b[0m' if colors else text) }}
+  {{ return('\u001b[' ~ code ~ 'm' ~ text ~ '\u001b[0m' if colors else text) }}
 {% endmacro %}

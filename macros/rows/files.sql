@@ -1,7 +1,7 @@
 {# Fixtures and seeds, read from their files so that they need no `dbt seed` and are never stale. #}
 
 {% macro find_fixture(name) %}
-  {% set fixtures = understudy.fixture_index() %}
+  {% set fixtures = understudy.seeded_fixtures() if understudy.on_v2() else understudy.fixture_index() %}
   {% set found = fixtures.get(name) or [] %}
   {% set found = found | selectattr('package_name', 'eq', model.package_name) | list or found %}
   {% if not found %}
@@ -22,13 +22,17 @@
     {% for nodes in manifest.disabled.values() %}
       {% do seeds.extend(nodes) %}
     {% endfor %}
-    {% for seed in (seeds + manifest.nodes.values() | list) | selectattr('resource_type', 'eq', 'seed') if 'fixtures' in seed.fqn[1:-1] %}
+    {% for seed in (seeds + manifest.nodes.values() | list) | selectattr('resource_type', 'eq', 'seed') if understudy.is_fixture(seed) %}
       {% set same = index.setdefault(seed.name, []) %}
       {% do same.append(seed) if seed.file_id not in same | map(attribute='file_id') %}
     {% endfor %}
     {% do memo.update({'fixtures': index}) %}
   {% endif %}
   {{ return(memo.fixtures) }}
+{% endmacro %}
+
+{% macro is_fixture(seed) %}
+  {{ return('fixtures' in modules.re.split('[/\\\\]', seed.original_file_path)) }}
 {% endmacro %}
 
 {% macro seed_path(seed) %}
@@ -40,6 +44,9 @@
 {% endmacro %}
 
 {% macro fixture_table(seed, known) %}
+  {% if understudy.on_v2() %}
+    {{ return(understudy.seeded_table(seed)) }}
+  {% endif %}
   {% set origin = seed.original_file_path %}
   {% set types = understudy.recorded_types(seed) %}
   {# Each line as one cell: a CSV reader would lose which cells were quoted. #}

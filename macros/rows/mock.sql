@@ -25,6 +25,7 @@
   {% endif %}
   {% set layout = understudy.with_inferred_types(layouts[key], table) if layouts[key].untyped else layouts[key] %}
 
+  {% do understudy.check_guessed_types(table, layout.given) if 'guessed' in table %}
   {% set cells = [] %}
   {% for at, type in layout.given %}
     {% set needs_look = type.misfit and modules.re.search(type.misfit, table.columns[at]) or type.is_opaque or table.get('delimiter') == ';' %}
@@ -89,7 +90,7 @@
 {# A name that only the mock gives is spelt as the project quotes it, or else as if it were unquoted. #}
 {% macro column_spelling(stage, name) %}
   {% set plain = understudy.folded(name) %}
-  {% if plain == name or not modules.re.fullmatch('\\w+', name) %}
+  {% if plain == name or not understudy.is_all('\\w+', name) %}
     {{ return(name) }}
   {% endif %}
   {% set quoted = '["`\']' ~ name ~ '["`\']' %}

@@ -62,16 +62,16 @@
   {% if text.lstrip('+') in special %}
     {{ return(special[text.lstrip('+')]) }}
   {% elif ',' in text and point not in (',', '.') %}
-    {{ return(false if re.fullmatch('[-+]?[0-9][0-9.,]*', text) else none) }}
+    {{ return(false if understudy.is_all('[-+]?[0-9][0-9.,]*', text) else none) }}
   {% endif %}
   {% set mark, group = (',', '.') if point == ',' and (',' in text or text.count('.') > 1) else ('\\.', ',') %}
-  {% set parts = re.findall('^([-+]?)(0?|[1-9][0-9]*|[1-9][0-9]{0,2}(?:[' ~ group ~ " '\u2019\u00a0\u202f][0-9]{3})+)(?:"
+  {% set parts = understudy.groups('^([-+]?)(0?|[1-9][0-9]*|[1-9][0-9]{0,2}(?:[' ~ group ~ " '\u2019\u00a0\u202f][0-9]{3})+)(?:"
     ~ mark ~ '([0-9]*))?(?:e([-+]?[0-9]{1,3}))?$', text) %}
-  {% if not parts or not (parts[0][1] or parts[0][2]) %}
+  {% if not parts or not (parts[1] or parts[2]) %}
     {{ return(none) }}
   {% endif %}
 
-  {% set sign, whole, fraction, exponent = parts[0] %}
+  {% set sign, whole, fraction, exponent = parts %}
   {% set whole, shift = re.sub('[^0-9]', '', whole), exponent | int %}
   {% set digits = '0' * (shift | abs) ~ whole ~ fraction ~ '0' * (shift | abs) %}
   {% set cut = (shift | abs) + whole | length + shift %}
@@ -90,14 +90,14 @@
 {# The date or time in ISO form; none if it is neither, false if it has two readings. #}
 {% macro plain_moment(cell, type, order) %}
   {% set re = modules.re %}
-  {% set parts = re.findall('^(.*?)(?:(?:^|,? +|t)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(\\.[0-9]+)?)? ?([ap]m)? ?(z|utc|[-+][0-9:]+)?)?$', cell | lower) %}
+  {% set parts = understudy.groups('^(.*?)(?:(?:^|,? +|t)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(\\.[0-9]+)?)? ?([ap]m)? ?(z|utc|[-+][0-9:]+)?)?$', cell | lower) %}
   {% if not parts %}
     {{ return(none) }}
   {% endif %}
-  {% set day, hour, minute, second, fraction, half, zone = parts[0] %}
+  {% set day, hour, minute, second, fraction, half, zone = parts %}
   {% set hour = hour | int % 12 + (12 if half == 'pm' else 0) if half else hour | int %}
   {% set time = '%02d:%s:%s' | format(hour, minute or '00', second or '00') ~ fraction.rstrip('0').rstrip('.') %}
-  {% set zone = '+00:00' if re.fullmatch('z|utc|[-+][0:]+', zone) else re.sub('^([-+][0-9]{2})([0-9]{2})$', '\\1:\\2', re.sub('^([-+])([0-9])(?![0-9])', '\\g<1>0\\2', zone)) %}
+  {% set zone = '+00:00' if understudy.is_all('z|utc|[-+][0:]+', zone) else re.sub('^([-+][0-9]{2})([0-9]{2})$', '\\1:\\2', re.sub('^([-+])([0-9])(?![0-9])', '\\g<1>0\\2', zone)) %}
   {% if type.kind != 'timestamptz' and zone == '+00:00' %}
     {% set zone = '' %}
   {% endif %}
@@ -115,7 +115,7 @@
   {% set parts = modules.re.split('[-/., ]+', modules.re.sub('^([12][0-9]{3})([01][0-9])([0-3][0-9])$', '\\1-\\2-\\3', text)) %}
   {% set numbers, named = [], [] %}
   {% for part in parts %}
-    {% do numbers.append(part) if modules.re.fullmatch('[0-9]{1,4}', part) %}
+    {% do numbers.append(part) if understudy.is_all('[0-9]{1,4}', part) %}
     {% for month in months if part | length >= 3 and month.startswith(part) %}
       {% do named.append(months.index(month) + 1) %}
     {% endfor %}

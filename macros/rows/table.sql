@@ -72,7 +72,7 @@
     else value | string | lower if value is boolean
     else tojson(value) if value is not string and value is iterable
     else value }}{{ '\uffff' }}{% endfor %}{% endset %}
-  {% if text.count('\uffff') != values | length or text.count('\ufffe') != values | select('none') | list | length or '\x00' in text %}
+  {% if text.count('\uffff') != values | length or text.count('\ufffe') != values | select('none') | list | length or '\u0000' in text %}
     {% do understudy.refuse_characters(origin) %}
   {% endif %}
   {{ return(text) }}

@@ -6,7 +6,7 @@
 {% macro text_table(text, origin, known, is_file) %}
   {% set re = modules.re %}
   {% do understudy.check_size(origin, 0, text | length) if text | length > 100000 %}
-  {% if re.search('[\x00\ufdd0\ufdd1\ufffe\uffff]', text) %}
+  {% if re.search('[\u0000\ufdd0\ufdd1\ufffe\uffff]', text) %}
     {% do understudy.refuse_characters(origin) %}
   {% endif %}
   {% set header = understudy.find_header(text, origin, known, is_file) %}
@@ -15,10 +15,10 @@
   {% set split = understudy.split_cells(header.body, header.delimiter, header.framed) %}
   {% set records = split.skeleton %}
 
-  {% set odd = re.search('(?m)(?:^|\uffff)"|^(?!(?:[^\uffff\n]*\uffff){' ~ (width - 1) ~ '}[^\uffff\n]*$).'
-    ~ ('|^\uffff+$' if is_file else ''), records) %}
-  {% if odd %}
-    {% do understudy.refuse_record(table, split, odd.start(), width) %}
+  {% set odd = '(?m)(?:^|\uffff)"|^(?!(?:[^\uffff\n]*\uffff){' ~ (width - 1) ~ '}[^\uffff\n]*$).'
+    ~ ('|^\uffff+$' if is_file else '') %}
+  {% if re.search(odd, records) %}
+    {% do understudy.refuse_record(table, split, re.split(odd, records)[0], width) %}
   {% endif %}
 
   {# From here on every cell ends in U+FFFF, the last of a record too. #}
@@ -64,7 +64,7 @@
 
 {# {line, names, delimiter, framed, body}. Lines above it are a title only if `known` proves it. #}
 {% macro find_header(text, origin, known, is_file) %}
-  {% set start = modules.re.match('(?:[ \t\u00a0,;]*\n)*', text).end() %}
+  {% set start = modules.re.match('(?:[ \t\u00a0,;]*\n)*', text).group(0) | length %}
   {% set first_line = text[:start].count('\n') + 1 if is_file else 1 %}
   {% set lines = text[start:].split('\n', 10) %}
   {% set known = known | map('lower') | list %}
@@ -90,7 +90,7 @@
   {% if header.delimiter == '|' %}
     {% set body = modules.re.sub('^[ \t|+:]*-{3}[-|+: \t]*(?=\n|$)', '', body) %}
   {% elif header.delimiter == '\t' and not is_file %}
-    {% set body = modules.re.sub('(?m)^' ~ modules.re.match('\\s*', lines[header.index]).group(0) ~ '|^\\s+\\Z', '', body) %}
+    {% set body = modules.re.sub('(?m)^' ~ modules.re.match('\\s*', lines[header.index]).group(0) ~ '|^\\s+(?![\\s\\S])', '', body) %}
     {% set header = dict(header, names=understudy.header_of(lines[header.index] | trim).names) %}
   {% endif %}
   {{ return(dict(header, line=first_line + header.index, body=body)) }}
@@ -110,8 +110,7 @@
   {{ return(known[line]) }}
 {% endmacro %}
 
-{% macro refuse_record(table, split, position, width) %}
-  {% set before = split.skeleton[:position] %}
+{% macro refuse_record(table, split, before, width) %}
   {% set record = split.skeleton.split('\n')[before.count('\n')] %}
   {% set line = table.header_line + 1 + before.count('\n') + (split.quoted[:before.count('\ufdd0')] | join).count('\n') %}
   {% set cells = record.count('\uffff') + 1 %}

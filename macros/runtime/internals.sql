@@ -15,7 +15,7 @@
   {% if understudy_memo is defined %}
     {{ return(understudy_memo) }}
   {% elif understudy.on_v2() %}
-    {{ return(graph.setdefault('understudy', {})) }}
+    {{ return(graph.setdefault('understudy', {}) if execute else {}) }}
   {% endif %}
   {# `graph` is saved for partial parsing and replaced after it. This package's own vars are neither. #}
   {{ return(context.setdefault('understudy_memo', builtins.metric.config.dependencies['understudy'].vars.vars)) }}

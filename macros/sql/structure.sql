@@ -53,7 +53,7 @@
       'name': cte.group(2).strip('"`'), 'written': cte.group(2), 'text': understudy.filled(cte.group(1), parsed.groups),
       'body': none if cte.group(3) | trim else parsed.groups[cte.group(4) | int],
     }) %}
-    {% set rest.text = rest.text[cte.end():] %}
+    {% set rest.text = rest.text[cte.group(0) | length:] %}
     {% if not cte.group(5) %}
       {% break %}
     {% endif %}

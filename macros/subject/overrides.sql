@@ -20,7 +20,7 @@
 
 {% macro add_macro_override(overrides, name, case) %}
   {% if understudy.macro_layers() is none %}
-    {% do understudy.refuse('macros= needs dbt-core 1.12 or a later 1.x, and this is dbt ' ~ dbt_version ~ '.') %}
+    {% do understudy.refuse_on_v2('override a macro') if understudy.on_v2() else understudy.refuse('macros= needs dbt-core 1.12, and this is ' ~ dbt_version ~ '.') %}
   {% endif %}
   {% set parts = name.split('.') %}
   {% set owner = parts[0] if parts | length > 1 else none %}

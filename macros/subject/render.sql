@@ -14,7 +14,8 @@
   {% set query = known[key] if key in known and not batch else none %}
   {% if not query %}
     {% set frame = understudy.new_frame(stage, node, incremental, batch) %}
-    {% set query = understudy.linked(frame, understudy.within(frame, understudy.render_code, [frame])) %}
+    {% set query = understudy.linked(frame, understudy.rendered_on_v2(frame) if understudy.on_v2()
+      else understudy.within(frame, understudy.render_code, [frame])) %}
     {% do known.update({key: query}) if not frame.live and not batch %}
   {% endif %}
   {% do stage.named.update(query.named) %}

@@ -60,7 +60,7 @@
   {% if stand_in %}
     {{ return({'sql': stand_in, 'reads': []}) }}
   {% elif node.resource_type == 'seed' %}
-    {{ return({'sql': understudy.seed_select(node), 'reads': []}) }}
+    {{ return({'sql': 'select * from ' ~ understudy.seeded_relation(node) if understudy.on_v2() else understudy.seed_select(node), 'reads': []}) }}
   {% elif not understudy.has_sql(node) %}
     {% set names = [] if stage.probing else understudy.node_columns(node, stage.overrides).columns | map(attribute='name') | list %}
     {% do understudy.refuse('The case reads ' ~ node.unique_id ~ ', which '
@@ -100,7 +100,7 @@
   {% endif %}
   {% set known = understudy.memo().setdefault('described', {}) %}
   {% if sql not in known %}
-    {% set advice = none if stage.probing else understudy.unknown_columns_advice(stage) %}
+    {% set advice = none if stage.probing or understudy.on_v2() else understudy.unknown_columns_advice(stage) %}
     {% set outcome = understudy.attempt(understudy.describe, [sql]) if advice else [] %}
     {% if advice and not outcome %}
       {% do log(advice, info=true) %}

@@ -10,6 +10,10 @@
       ~ materialized ~ '. Remove mock_this, or test a materialization of your own under the unit-test target.') %}
   {% endif %}
 
+  {% if understudy.on_v2() and not before_merge and not case.get('cte') and (has_this or subject.config.get('incremental_strategy') == 'microbatch') %}
+    {% do understudy.refuse_on_v2('run an incremental strategy (expect_rows with before_merge=true compares the select)') %}
+  {% endif %}
+
   {% if case.get('cte') %}
     {% set query = understudy.cte_query(understudy.rendered(stage, subject, has_this), case.cte) %}
   {% elif before_merge %}

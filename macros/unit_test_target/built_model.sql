@@ -5,18 +5,17 @@
     {{ return(understudy.not_run_sql(case)) }}
   {% endif %}
   {% do understudy.test_state().update({'case': case}) %}
-  {% if unknown %}
-    {% do understudy.refuse_arguments('expect_rows', ['compare_model', 'precision', 'exclude_columns'], [], unknown) %}
-  {% elif not expected or expected.identifier is undefined %}
+  {% do understudy.check_arguments('expect_rows', ['compare_model', 'precision', 'exclude_columns'], [], unknown) %}
+  {% if not expected or expected.identifier is undefined %}
     {% do understudy.refuse("expect_rows needs compare_model: ref('name of the expected seed').") %}
   {% endif %}
 
   {# A fixture is read from its file: dbt's loader may have rounded or retyped its values. #}
   {% set seeds = [] %}
-  {% for id in model.depends_on.nodes if id.startswith('seed.') and not understudy.on_v2() %}
+  {% for id in model.depends_on.nodes if id.startswith('seed.') %}
     {% do seeds.append(understudy.graph_node(id)) if understudy.graph_node(id).alias == expected.identifier %}
   {% endfor %}
-  {% do expectation.update({'fixture': seeds[0].name} if seeds and 'fixtures' in seeds[0].fqn[1:-1] else {'sql': 'select * from ' ~ expected}) %}
+  {% do expectation.update({'fixture': seeds[0].name} if seeds and understudy.is_fixture(seeds[0]) else {'sql': 'select * from ' ~ expected}) %}
   {% do understudy.check_call(expectation) %}
 
   {% set stage = dict(understudy.new_stage({'key': ''}), case=case, subject={'unique_id': model.get('attached_node')}) %}

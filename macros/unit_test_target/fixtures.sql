@@ -5,7 +5,9 @@
 {% endmacro %}
 
 {% macro shim_ref(arguments, named) %}
-  {% if not understudy.on_unit_test_target() %}
+  {% if understudy.is_rendering_on_v2() %}
+    {{ return(understudy.v2_ref(*arguments, **named)) }}
+  {% elif not understudy.on_unit_test_target() %}
     {{ return(builtins.ref(*arguments, **named)) }}
   {% endif %}
   {{ return(understudy.fixture_relation(understudy.mapped_fixture(arguments[-1], named.get('version') or named.get('v')))
@@ -13,13 +15,15 @@
 {% endmacro %}
 
 {% macro shim_source(arguments, named) %}
-  {% if not understudy.on_unit_test_target() %}
-    {{ return(builtins.source(*arguments, **named)) }}
+  {% if understudy.is_rendering_on_v2() %}
+    {{ return(understudy.v2_source(*arguments)) }}
+  {% elif not understudy.on_unit_test_target() %}
+    {{ return(builtins.source(*arguments)) }}
   {% endif %}
   {% set name = arguments | join('.') %}
   {% set relation = understudy.fixture_relation(understudy.mapped_fixture(name)) %}
   {% if relation or not execute or not understudy.is_building() %}
-    {{ return(relation or builtins.source(*arguments, **named)) }}
+    {{ return(relation or builtins.source(*arguments)) }}
   {% elif model.resource_type == 'test' %}
     {{ return(understudy.empty_source(understudy.find_source(*arguments))) }}
   {% endif %}
@@ -83,5 +87,8 @@
 
 {# A temporary table, which lasts until dbt closes this test's connection. #}
 {% macro table_for_test(sql) %}
+  {% if understudy.on_v2() %}
+    {{ return('(' ~ sql ~ ')') }}
+  {% endif %}
   {{ return(understudy.create_scratch_table('understudy_' ~ local_md5(invocation_id ~ model.unique_id ~ modules.datetime.datetime.now())[:12], sql)) }}
 {% endmacro %}

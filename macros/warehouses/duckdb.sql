@@ -14,7 +14,7 @@
 
 {% macro duckdb__describe(sql) %}
   {% set columns = [] %}
-  {% for column in understudy.run_on_cursor(sql).description %}
+  {% for column in (understudy.run_on_cursor(sql).description if understudy.dialect().has_cursor else understudy.fetch_rows('describe ' ~ sql)) %}
     {% do columns.append({'name': column[0], 'type': column[1] | string}) %}
   {% endfor %}
   {{ return(columns) }}

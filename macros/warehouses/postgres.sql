@@ -13,6 +13,9 @@
 
 {# The driver gives a type's oid and size. The common oids are fixed; the catalog names the rest. #}
 {% macro postgres__describe(sql) %}
+  {% if not understudy.dialect().has_cursor %}
+    {{ return(understudy.default__describe(sql)) }}
+  {% endif %}
   {% set memo = understudy.memo() %}
   {% if 'postgres_types' not in memo %}
     {% do memo.update({'postgres_types': {

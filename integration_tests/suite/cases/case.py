@@ -44,7 +44,7 @@ class Case:
     def check(self, outcome):
         assert outcome.status == self.verdict, outcome.text
         for text in [self.says] if isinstance(self.says, str) else self.says:
-            assert text in outcome.text
+            assert text in outcome.text, outcome.text
 
 
 def call(macro, *arguments, **named):
