@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from test_unit_test_target import FILES, GUARD, MAPPING, SHIM
 
 from cases import CASES, project_files
 from cases.case import expect, mock
@@ -10,7 +11,6 @@ from cases.exceptions import exception_for
 from harness import warehouses
 from harness.engines.v2 import BINARY, V2Project
 from harness.project import unit_test
-from test_unit_test_target import FILES, GUARD, MAPPING, SHIM
 
 pytestmark = pytest.mark.skipif(not BINARY.exists(), reason="dbt v2 leg: run `make test-v2`")
 
@@ -28,7 +28,9 @@ ON_DUCKDB = [
 
 def v2_project(root, files, config=None, **settings):
     files = files | {"macros/understudy_shim.sql": SHIM}
-    return V2Project(root, warehouses.DuckDB(root), files, config=SEEDED | (config or {}), **settings)
+    return V2Project(
+        root, warehouses.DuckDB(root), files, config=SEEDED | (config or {}), **settings
+    )
 
 
 @pytest.fixture(scope="module", params=["alone", "utils"])
@@ -98,6 +100,8 @@ def test_the_unit_test_target(tmp_path):
     assert "3.8 -> 3.76" in run["exact"].text
     assert project.sql("select id, name from unit_test.totals") == [(101, "A")]
 
-    project = v2_project(tmp_path / "unmapped", FILES, config | {"vars": {"understudy_fixtures": {}}})
+    project = v2_project(
+        tmp_path / "unmapped", FILES, config | {"vars": {"understudy_fixtures": {}}}
+    )
     run = project.dbt("run", "--target=unit_test", "--select=stg_orders")
     assert "raw.orders has no fixture" in run["stg_orders"].text

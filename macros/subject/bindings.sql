@@ -32,7 +32,8 @@
       {% do values.update({'config': understudy.stand_in_config(real)}) %}
     {% endif %}
   {% endif %}
-  {% do understudy.replace_macros(understudy.rewritten_macros(overrides) + overrides.replaced) if layers is not none %}
+  {% do understudy.replace_macros(understudy.rewritten_macros(overrides) + overrides.replaced) if layers is not none
+    else understudy.check_no_rewrite_needed(node, overrides, 'config' in values) %}
 
   {% set run_flags = understudy.stand_in_flags(frame) %}
   {% do understudy.bind(dict(values,

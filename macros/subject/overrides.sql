@@ -84,3 +84,16 @@
   {% endif %}
   {{ return(memo[key]) }}
 {% endmacro %}
+
+{# Before dbt 1.12 a macro's code cannot be replaced. #}
+{% macro check_no_rewrite_needed(node, overrides, has_own_config) %}
+  {% set reached = (node.depends_on.get('macros') or []) | list %}
+  {% for id in reached %}
+    {% set called = understudy.manifest().macros[id] %}
+    {% do reached.extend(called.depends_on.macros | reject('in', reached) | list) %}
+    {% set code = understudy.rewritten(called.macro_sql, overrides) if called.package_name != 'understudy' else '' %}
+    {% if 'understudy.frozen_' in code or has_own_config and 'builtins.config(' in code %}
+      {% do understudy.refuse("'" ~ node.name ~ "' calls " ~ called.name ~ ", which reads Python's clock or calls config(). That needs dbt-core 1.12, and this is " ~ dbt_version ~ '.') %}
+    {% endif %}
+  {% endfor %}
+{% endmacro %}

@@ -22,7 +22,9 @@ def _libpython():
 class V2Project(Project):
     def dbt(self, *args):
         driver = f'entrypoint = "duckdb_adbc_init"\nshared = "{find_spec("_duckdb").origin}"'
-        self.write({"adbc/duckdb.toml": f'manifest_version = 1\nname = "duckdb"\n[Driver]\n{driver}\n'})
+        self.write(
+            {"adbc/duckdb.toml": f'manifest_version = 1\nname = "duckdb"\n[Driver]\n{driver}\n'}
+        )
         results = self.root / "target/run_results.json"
         results.unlink(missing_ok=True)
         env = os.environ | {
@@ -32,7 +34,9 @@ class V2Project(Project):
             "RUST_BACKTRACE": "0",
         }
         command = [BINARY, *args, *self.location, "--log-format=json"]
-        done = subprocess.run(command, env=env, cwd=self.root, capture_output=True, text=True, timeout=600)
+        done = subprocess.run(
+            command, env=env, cwd=self.root, capture_output=True, text=True, timeout=600
+        )
         assert "panicked" not in done.stderr + done.stdout, done.stderr[-2000:]
 
         events = [json.loads(line) for line in done.stdout.split("\n") if line.startswith("{")]
@@ -43,7 +47,8 @@ class V2Project(Project):
                 logged.setdefault(node, []).append(event["info"]["msg"])
         outcomes = {
             each["unique_id"].split(".")[2]: Outcome(
-                each["status"], "\n".join([*logged.get(each["unique_id"], []), each["message"] or ""])
+                each["status"],
+                "\n".join([*logged.get(each["unique_id"], []), each["message"] or ""]),
             )
             for each in (json.loads(results.read_text())["results"] if results.exists() else [])
         }
