@@ -1,6 +1,8 @@
 """Runs the table of cases in one `dbt test`, with and without dbt_utils, on four threads."""
 
+import json
 import os
+from importlib.util import find_spec
 
 import pytest
 
@@ -93,3 +95,13 @@ def test_the_verdict_comes_from_dbt_utils_where_it_is_installed(run, leg):
 def test_a_failing_test_compiles_to_sql_that_can_be_pasted(project, run):
     for name in ("test_a5_doubled", "test_b1_wrong_key", "test_a10_red", "test_a19_no_rows"):
         assert project.sql(run[name].compiled)[0][0].endswith("the description")
+
+
+def test_understudy_test_gives_the_same_verdicts(project, run, leg):
+    if leg[1] or find_spec("dbt_understudy") is None:
+        pytest.skip("compared once an engine, where the helper is installed")
+    tests = json.loads(project.understudy("test", "--json").stdout)["tests"]
+    assert {test["name"]: test["status"] for test in tests} == {
+        name: outcome.status for name, outcome in run.outcomes.items()
+    }
+    assert warehouse_state(project) == project.state_before

@@ -108,12 +108,16 @@ def _update(session: Session, results: list[TestResult], output: Output) -> bool
     accepted = {}
     for path, text in update.files.items():
         name = path.relative_to(session.root)
-        if not sys.stdin.isatty() or click.confirm(f"Rewrite {name} with these rows?", err=True):
+        if not _on_terminal() or click.confirm(f"Rewrite {name} with these rows?", err=True):
             accepted[path] = text
     write_all(accepted)
     for path in accepted:
         output.say(f"Updated {path.relative_to(session.root)}")
     return bool(accepted)
+
+
+def _on_terminal() -> bool:
+    return sys.stdin.isatty()
 
 
 def _conclude(session: Session, results: list[TestResult], output: Output, start: float) -> None:
