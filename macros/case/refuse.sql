@@ -2,6 +2,7 @@
 {% macro refuse(message) %}
   {% set case = understudy.test_state().get('case') %}
   {% set message = (understudy.case_title(case) ~ '\n' if case else '') ~ message %}
+  {% do understudy.abandon_scratch() %}
   {% if understudy.on_v2() %}
     {% do exceptions.raise_compiler_error(message) %}
   {% endif %}

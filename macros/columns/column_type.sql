@@ -8,6 +8,7 @@
     length  the characters that a text holds, or none
     single  whether a float has 4 bytes
     is_opaque  whether only the warehouse can parse its values
+    cast_name  see `cast_name`
     misfit  see `misfit_pattern`
 #}
 {% macro column_type(name) %}
@@ -65,7 +66,7 @@
     'single': kind == 'real',
     'is_opaque': kind in ('nested', 'other'),
   } %}
-  {{ return(dict(type, misfit=understudy.misfit_pattern(type))) }}
+  {{ return(dict(type, cast_name=understudy.cast_name(type), misfit=understudy.misfit_pattern(type))) }}
 {% endmacro %}
 
 {# BigQuery's `array<int64>` and `struct<a string>`, as `bigint[]` and `struct(a text)`. #}

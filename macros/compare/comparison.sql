@@ -29,6 +29,9 @@
   {% for name, type, expected_type, unfit in shape %}
     {% set cell = names[loop.index0] %}
     {% set text = 'cast(' ~ cell ~ ' as ' ~ understudy.dialect().text ~ ')' %}
+    {% if understudy.dialect().ignores_trailing_spaces %}
+      {% set text = understudy.as_text(text, understudy.column_type(understudy.dialect().text)) %}
+    {% endif %}
     {% if expected_type %}
       {% set type = understudy.column_type(expected_type) %}
       {% set value = understudy.as_text(understudy.from_cell(cell, type), type, precision) %}

@@ -25,8 +25,8 @@
 {% macro failed_sql(verdict, stage, comparison, rows) %}
   {% set names = understudy.positional_names(verdict.compared | length) %}
   {% set script = '' %}
-  {% if stage.get('opened') %}
-    {# Its scratch tables are gone by now, so the rows stand here as they were found. #}
+  {% if stage.get('opened') or comparison.startswith('with recursive') %}
+    {# Its scratch tables are gone by now, or it cannot be a subquery, so the rows stand here as they were found. #}
     {% set script = understudy.comment('The statements that found these rows:\n' ~ (stage.script + [comparison]) | map('trim', ' \n;') | join(';\n') ~ ';') %}
     {% set columns = [] %}
     {% for name in ['which_diff'] + names + ['copies'] %}

@@ -27,10 +27,9 @@
 {# The steps of dbt's incremental materialization that decide what the table holds. #}
 {% macro apply_strategy(frame, held, arriving) %}
   {% set real = understudy.real_adapter() %}
-  {% set strategy = real.get_incremental_strategy_macro(context, config.get('incremental_strategy') or 'default') %}
   {% do real.expand_target_column_types(from_relation=arriving, to_relation=held) %}
   {% set on_change = incremental_validate_on_schema_change(config.get('on_schema_change'), default='ignore') %}
-  {% set sql = strategy({
+  {% set sql = understudy.strategy_sql({
     'target_relation': held,
     'temp_relation': arriving,
     'unique_key': config.get('unique_key'),

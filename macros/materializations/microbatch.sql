@@ -77,7 +77,8 @@
 {# The start of each batch that a table has a row in; none for a row without a time. #}
 {% macro batches_in(table, event_time, size) %}
   {% set starts = [] %}
-  {% for row in understudy.fetch_rows('select distinct cast(' ~ event_time ~ ' as ' ~ understudy.dialect().text ~ ') as moment from ' ~ table) %}
+  {% set type = understudy.column_type(understudy.describe('select ' ~ event_time ~ ' as moment from ' ~ table)[0].type) %}
+  {% for row in understudy.fetch_rows('select distinct ' ~ understudy.as_cell(event_time, type) ~ ' as moment from ' ~ table) %}
     {% do starts.append(row[0] and understudy.batch_start(understudy.frozen_instant(row[0]), size, 0)) %}
   {% endfor %}
   {{ return(starts) }}

@@ -119,7 +119,7 @@
     {% set value = understudy.quoted(own.name) if own else 'null' %}
     {% do column.update({'type': own.type}) if own and not column.type %}
     {% if column.type and not (own and own.type | lower == column.type | lower) %}
-      {% set value = 'cast(' ~ value ~ ' as ' ~ understudy.column_type(column.type).name ~ ')' %}
+      {% set value = 'cast(' ~ value ~ ' as ' ~ understudy.column_type(column.type).cast_name ~ ')' %}
       {% do recast.append(dict(own, wanted=column.type)) if own %}
     {% endif %}
     {% do items.append(value ~ ' as ' ~ understudy.quoted(column.name)) %}

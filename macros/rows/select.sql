@@ -36,6 +36,6 @@
 
 {% macro select_item(name, type_name, place) %}
   {% set type = type_name and understudy.column_type(type_name) %}
-  {% set value = 'null' if not type else understudy.from_cell('c' ~ place, type) if place else 'cast(null as ' ~ type.name ~ ')' %}
+  {% set value = 'null' if not type else understudy.from_cell('c' ~ place, type) if place else 'cast(null as ' ~ type.cast_name ~ ')' %}
   {{ return(value ~ ' as ' ~ understudy.quoted(name)) }}
 {% endmacro %}

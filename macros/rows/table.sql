@@ -61,7 +61,7 @@
   {% for column in columns %}
     {% do cells.append(understudy.as_cell(understudy.quoted(column.name), understudy.column_type(column.type)) ~ ' as c' ~ loop.index) %}
   {% endfor %}
-  {% set rows = understudy.fetch_rows('select ' ~ cells | join(', ') ~ ' from (\n' ~ sql ~ '\n) understudy_rows limit ' ~ (understudy.limits().rows + 1)) %}
+  {% set rows = understudy.fetch_rows(understudy.selected_from(sql, cells | join(', ')) ~ ' limit ' ~ (understudy.limits().rows + 1)) %}
   {% do understudy.check_size(origin, rows | length, 0) %}
   {{ return(rows | map('list') | list) }}
 {% endmacro %}

@@ -11,10 +11,13 @@
   {% endif %}
   {% set state = understudy.test_state() %}
   {% set frame, saved, outcome = state.get('frame'), understudy.save_context(), [] %}
+  {% set was_attempting = state.get('attempting') %}
+  {% do state.update({'attempting': true}) %}
   {% for step in ['start', 'act'] if step == 'start' or outcome.append(action(*arguments)) %}
     {% do loop is sequence %}
     {% break %}
   {% endfor %}
+  {% do state.update({'attempting': was_attempting}) %}
   {% if not outcome %}
     {% do state.update({'frame': frame}) %}
     {% do understudy.restore_context(saved) %}

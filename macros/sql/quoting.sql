@@ -23,7 +23,7 @@
 {# The inside of a string literal. #}
 {% macro escaped(text) %}
   {% if understudy.dialect().backslash_escapes %}
-    {{ return(text | replace('\\', '\\\\') | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r')) }}
+    {{ return(text | replace('\\', understudy.dialect().escaped_backslash) | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r')) }}
   {% endif %}
   {{ return(text | replace("'", "''")) }}
 {% endmacro %}

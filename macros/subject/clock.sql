@@ -4,7 +4,7 @@
   {% set frozen = namespace(code=code) %}
   {% for pattern, value in understudy.frozen_clock(now) %}
     {# Quoted names and aliases are matched too, and put back, so that only a call is replaced. #}
-    {% set parts = modules.re.split('(?i)("[^"]*"|`[^`]*`|(?:\\bas\\s+|\\.)(?!now\\b)\\w+)|(?<![\\w$.])(?:pg_catalog\\.)?(?:' ~ pattern ~ ')(?![\\w$])', frozen.code) %}
+    {% set parts = modules.re.split('(?i)("[^"]*"|`[^`]*`|(?:\\bas\\s+|\\.)(?!now\\b)\\w+)|(?<![\\w$.])(?:pg_catalog\\.)?(?:' ~ pattern ~ ')(?:(?<=\\()|(?![\\w$]))', frozen.code) %}
     {% set text %}{% for part in parts %}{{ value if loop.index0 is odd and not part else part }}{% endfor %}{% endset %}
     {% set frozen.code = text %}
   {% endfor %}

@@ -26,7 +26,7 @@
 {% macro stand_in_execute(sql, auto_begin=false, fetch=false, limit=none) %}
   {% set frame = understudy.current_frame() %}
   {% do frame.stage.update({'reads_rows': true}) %}
-  {{ return(understudy.real_adapter().execute(understudy.scratch_statement(frame, sql), auto_begin=false, fetch=fetch, limit=limit)) }}
+  {{ return(understudy.send(understudy.scratch_statement(frame, sql), fetch, limit)) }}
 {% endmacro %}
 
 {% macro stand_in_query_columns(sql) %}

@@ -26,7 +26,8 @@
 {% endmacro %}
 
 {% macro render_code(frame) %}
-  {{ return(render(understudy.rewritten(frame.node.raw_code, frame.stage.overrides))) }}
+  {% set sql = render(understudy.rewritten(frame.node.raw_code, frame.stage.overrides)) %}
+  {{ return(understudy.incremental_select(sql) if frame.incremental else sql) }}
 {% endmacro %}
 
 {# Calls `action` while `ref`, `this`, `config` and the rest are those of the frame's node. #}

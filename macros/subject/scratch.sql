@@ -11,9 +11,7 @@
 {% macro close_stage(stage) %}
   {% if stage.get('opened') %}
     {% do understudy.close_scratch(stage.scratch) %}
-    {% for setting in modules.re.findall('(?i)(?:^|;)\\s*set\\s+(?:session\\s+)?(time zone|variable \\w+|\\w+)', stage.headers | join(';')) if setting | lower != 'local' %}
-      {% do understudy.run_sql('reset ' ~ setting | lower | replace('time zone', 'timezone')) %}
-    {% endfor %}
+    {% do understudy.undo_headers(stage.headers | join(';')) if stage.headers %}
     {% do stage.update({'opened': none}) %}
   {% endif %}
 {% endmacro %}

@@ -80,7 +80,8 @@
       else stage.models[id].sql %}
     {% do steps.append(understudy.step_name(id) ~ ' as (\n' ~ sql ~ '\n),\n') %}
   {% endfor %}
-  {{ return('with ' ~ steps | join ~ 'understudy_subject as (\n' ~ query.sql ~ '\n)') }}
+  {% set sql = 'with ' ~ steps | join ~ 'understudy_subject as (\n' ~ query.sql ~ '\n)' %}
+  {{ return(understudy.with_recursion_outermost(sql) if 'recursive' in sql | lower and not understudy.dialect().nests_recursion else sql) }}
 {% endmacro %}
 
 {# SQL: a query that stands on its own. #}

@@ -54,12 +54,17 @@
     {% set name = understudy.quoted(column.name) if column.get('quote') else column.name %}
     {% set rounds = column.get('data_type') and understudy.column_type(column.data_type).digits %}
     {% do rounded.append(name) if rounds %}
-    {% do items.append('cast(' ~ name ~ ' as ' ~ column.data_type ~ ') as ' ~ name if rounds else name) %}
+    {% do items.append(understudy.as_declared(name, understudy.column_type(column.data_type)) ~ ' as ' ~ name if rounds else name) %}
   {% endfor %}
   {% if not rounded or node.config.materialized not in ('table', 'incremental') %}
     {{ return(query) }}
   {% endif %}
   {{ return(dict(query, sql='select ' ~ items | join(', ') ~ ' from (\n' ~ query.sql ~ '\n) understudy_contract')) }}
+{% endmacro %}
+
+{% macro as_declared(value, type) %}
+  {% set cast = 'cast(' ~ value ~ ' as ' ~ type.cast_name ~ ')' %}
+  {{ return(cast if type.cast_name == type.name else 'round(' ~ cast ~ ', ' ~ type.scale ~ ')') }}
 {% endmacro %}
 
 {# A case on one CTE may keep the mocks of the whole model, so there any ancestor counts as read. #}

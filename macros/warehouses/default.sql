@@ -5,11 +5,14 @@
     'quote': '"',
     'folds_to': 'lower',
     'backslash_escapes': false,
+    'escaped_backslash': '\\\\',
     'string_pattern': "'(?:[^']|'')*'",
     'has_cursor': false,
     'line_comment': '--',
     'nested_comments': false,
     'rolls_back_ddl': false,
+    'nests_recursion': true,
+    'ignores_trailing_spaces': false,
     'integer': 'integer',
     'text': 'varchar',
     'double': 'double precision',
@@ -30,6 +33,10 @@
   {{ return(columns) }}
 {% endmacro %}
 
+{% macro default__cast_name(type) %}
+  {{ return(type.name) }}
+{% endmacro %}
+
 {% macro default__as_text(value, type, precision) %}
   {% set text = understudy.dialect().text %}
   {% if type.kind == 'decimal' and precision is not none %}
@@ -47,7 +54,7 @@
 {% endmacro %}
 
 {% macro default__from_cell(cell, type) %}
-  {{ return('cast(' ~ cell ~ ' as ' ~ type.name ~ ')') }}
+  {{ return('cast(' ~ cell ~ ' as ' ~ type.cast_name ~ ')') }}
 {% endmacro %}
 
 {% macro default__loses_part(cell, type) %}
@@ -56,6 +63,10 @@
 
 {% macro default__literal_rows(names, rows) %}
   {{ return('(values\n    (' ~ rows | join('),\n    (') ~ ')\n  ) as understudy_rows (' ~ names | join(', ') ~ ')') }}
+{% endmacro %}
+
+{% macro default__send(sql, fetch, limit) %}
+  {{ return(understudy.real_adapter().execute(sql, auto_begin=false, fetch=fetch, limit=limit)) }}
 {% endmacro %}
 
 {% macro default__create_scratch_table(name, sql) %}
@@ -70,6 +81,8 @@
     {% do understudy.run_sql('drop table if exists ' ~ table) %}
   {% endfor %}
 {% endmacro %}
+
+{% macro default__abandon_scratch() %}{% endmacro %}
 
 {% macro default__recover() %}{% endmacro %}
 
@@ -88,4 +101,19 @@
 
 {% macro default__apply_header(header) %}
   {% do understudy.run_sql(header) %}
+{% endmacro %}
+
+{% macro default__undo_headers(code) %}
+  {% for setting in modules.re.findall('(?i)(?:^|;)\\s*set\\s+(?:session\\s+)?(time zone|variable \\w+|\\w+)', code) if setting | lower != 'local' %}
+    {% do understudy.run_sql('reset ' ~ setting | lower | replace('time zone', 'timezone')) %}
+  {% endfor %}
+{% endmacro %}
+
+{% macro default__incremental_select(sql) %}
+  {{ return(sql) }}
+{% endmacro %}
+
+{% macro default__strategy_sql(arguments) %}
+  {% set strategy = understudy.real_adapter().get_incremental_strategy_macro(context, config.get('incremental_strategy') or 'default') %}
+  {{ return(strategy(arguments)) }}
 {% endmacro %}

@@ -17,11 +17,6 @@
   {{ return(rows) }}
 {% endmacro %}
 
-{# Redshift would inherit Postgres's settings, which it lacks. #}
-{% macro redshift__diff_fetch(sql) %}
-  {{ return(understudy.default__diff_fetch(sql)) }}
-{% endmacro %}
-
 {# SQL: a JSON or nested value in a form that is cheap to compare. Equal forms mean equal values;
    where they differ, `as_text` decides. #}
 {% macro diff_raw(value, type) %}

@@ -16,8 +16,12 @@
 
 {# The columns of a query, as [{name, type}] with the type as SQL text. Reads no rows. #}
 {% macro describe(sql) %}
-  {{ return(adapter.dispatch('describe', 'understudy')(
-    'select * from (\n' ~ sql ~ '\n) understudy_described limit 0')) }}
+  {{ return(adapter.dispatch('describe', 'understudy')(understudy.selected_from(sql, '*') ~ ' limit 0')) }}
+{% endmacro %}
+
+{# SQL: the type as a cast names it. It holds all that `type` does. #}
+{% macro cast_name(type) %}
+  {{ return(adapter.dispatch('cast_name', 'understudy')(type)) }}
 {% endmacro %}
 
 {# SQL: text that is equal exactly when the values count as equal. Floats keep 12 digits. #}
@@ -45,6 +49,11 @@
   {{ return(adapter.dispatch('literal_rows', 'understudy')(names, rows)) }}
 {% endmacro %}
 
+{# `adapter.execute`, for a statement of a case. #}
+{% macro send(sql, fetch, limit=none) %}
+  {{ return(adapter.dispatch('send', 'understudy')(sql, fetch, limit)) }}
+{% endmacro %}
+
 {# Creates a table that only this connection needs, and returns its relation. #}
 {% macro create_scratch_table(name, sql) %}
   {{ return(adapter.dispatch('create_scratch_table', 'understudy')(name, sql)) }}
@@ -60,6 +69,11 @@
   {% do adapter.dispatch('close_scratch', 'understudy')(tables) %}
 {% endmacro %}
 
+{# Before a refusal: removes the scratch tables that closing the connection would not. #}
+{% macro abandon_scratch() %}
+  {% do adapter.dispatch('abandon_scratch', 'understudy')() %}
+{% endmacro %}
+
 {# Makes the connection usable after a statement failed. #}
 {% macro recover() %}
   {% do adapter.dispatch('recover', 'understudy')() %}
@@ -73,4 +87,19 @@
 {# Makes what a model's `sql_header` defines available to the statements of this case. #}
 {% macro apply_header(header) %}
   {% do adapter.dispatch('apply_header', 'understudy')(header) %}
+{% endmacro %}
+
+{# Takes back the session's settings that the headers in `code` changed. #}
+{% macro undo_headers(code) %}
+  {% do adapter.dispatch('undo_headers', 'understudy')(code) %}
+{% endmacro %}
+
+{# A node's select in a later run, with whatever its materialization would have declared for it. #}
+{% macro incremental_select(sql) %}
+  {{ return(adapter.dispatch('incremental_select', 'understudy')(sql)) }}
+{% endmacro %}
+
+{# SQL: the model's incremental strategy. `arguments` are those that dbt gives to a strategy's macro. #}
+{% macro strategy_sql(arguments) %}
+  {{ return(adapter.dispatch('strategy_sql', 'understudy')(arguments)) }}
 {% endmacro %}
