@@ -17,7 +17,10 @@ def emulator(engine):
     if Path("/proc/net/route").read_text().strip().count("\n"):
         raise RuntimeError(f"A cloud connector must have no network: run `make test-{engine}`.")
     port = free_port()
-    python, script = f"{sys.prefix}-emulator/bin/python", Path(__file__).parent / f"serve_{engine}.py"
+    python, script = (
+        f"{sys.prefix}-emulator/bin/python",
+        Path(__file__).parent / f"serve_{engine}.py",
+    )
     with (
         tempfile.TemporaryDirectory(prefix="understudy-emulator-") as folder,
         Path(folder, "log").open("w+") as log,

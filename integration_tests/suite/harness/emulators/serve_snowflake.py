@@ -3,7 +3,7 @@
 import sys
 
 import uvicorn
-from fakesnow import cursor, rowtype
+from fakesnow import cursor, rowtype, transforms
 from fakesnow.server import app
 from snowflake.connector.errors import ProgrammingError
 from sqlglot import exp, parse_one
@@ -17,8 +17,12 @@ def duck(template, value):
     return exp.replace_placeholders(parse_one(template, read="duckdb"), value=value)
 
 
+def is_scratch(node):
+    return isinstance(node, exp.Table) and node.name.upper().startswith("UNDERSTUDY_")
+
+
 def mended(node):
-    if isinstance(node, exp.Table) and node.name.upper().startswith("UNDERSTUDY_") and node.db:
+    if is_scratch(node):
         # DuckDB keeps temporary tables apart from every schema.
         node.set("db", None)
         node.set("catalog", None)
@@ -41,6 +45,12 @@ def mended(node):
 
 
 def transform_mended(self, expression, params):
+    if isinstance(expression, exp.Transaction | exp.Commit):
+        # On Snowflake a failed statement does not spoil its transaction.
+        return transforms.SUCCESS_NOP
+    if isinstance(expression, exp.Describe) and is_scratch(expression.this):
+        columns = f"select column_name as name, column_type as type from (describe {expression.this.name})"
+        return parse_one(columns, read="duckdb")
     for node in reversed(list(expression.walk())):
         if (new := mended(node)) is not node:
             node.replace(new)
@@ -74,5 +84,7 @@ def rowtype_in_microseconds(described):
 
 Cursor.execute, Cursor._transform = execute_or_report, transform_mended
 Cursor._transform_explode = explode_but_merge
-sys.modules['fakesnow.server'].describe_as_rowtype = rowtype_in_microseconds
+# This one loses the characters that `rtrim` is given.
+transforms.trim_cast_varchar = lambda node: node
+sys.modules["fakesnow.server"].describe_as_rowtype = rowtype_in_microseconds
 uvicorn.run(app, host="127.0.0.1", port=int(sys.argv[1]), log_level="warning")

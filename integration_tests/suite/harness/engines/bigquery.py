@@ -29,7 +29,9 @@ class BigQuery:
         from google.cloud import bigquery
 
         options = {"api_endpoint": self.endpoint}
-        with bigquery.Client(self.database, AnonymousCredentials(), client_options=options) as client:
+        with bigquery.Client(
+            self.database, AnonymousCredentials(), client_options=options
+        ) as client:
             job = client.query(statement, retry=None, job_retry=None)
             return [tuple(row.values()) for row in job.result()]
 
