@@ -17,6 +17,9 @@
 
 {# The cursor's description has no sizes. Its prepared statement has them, packed in the type's modifier. #}
 {% macro redshift__describe(sql) %}
+  {% if understudy.on_v2() %}
+    {{ return(understudy.default__describe(sql)) }}
+  {% endif %}
   {% set names = {
     16: 'boolean', 20: 'bigint', 21: 'smallint', 23: 'integer', 700: 'real', 701: 'double precision', 1042: 'char', 1082: 'date',
     1083: 'time', 1114: 'timestamp', 1184: 'timestamptz', 1186: 'interval', 1188: 'interval year to month', 1190: 'interval day to second',

@@ -15,6 +15,9 @@
 
 {# dbt passes on neither a number's scale nor a text's length. The driver has both. #}
 {% macro snowflake__describe(sql) %}
+  {% if not understudy.dialect().has_cursor %}
+    {{ return(understudy.default__describe(sql)) }}
+  {% endif %}
   {% set names = ['number', 'float', 'varchar', 'date', 'timestamp', 'variant', 'timestamp_ltz', 'timestamp_tz', 'timestamp_ntz',
     'object', 'array', 'binary', 'time', 'boolean', 'geography', 'geometry', 'vector', 'map', 'file'] %}
   {% set columns = [] %}
