@@ -150,3 +150,6 @@ class Session:
     def disconnect(self) -> None:
         """Close every connection, and so free a DuckDB file. The next statement reconnects."""
         self.adapter.cleanup_connections()
+        if hasattr(self.adapter.connections, "close_all_connections"):
+            # dbt-duckdb keeps the file open until the process ends.
+            self.adapter.connections.close_all_connections()
