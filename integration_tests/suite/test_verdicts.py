@@ -33,7 +33,7 @@ def cases_for(engine, dbt_utils):
 
 
 def warehouse_state(project):
-    tables = project.sql(CATALOG)
+    tables = getattr(project.warehouse, "tables", lambda: project.sql(CATALOG))()
     return {table: project.sql(f"select * from {'.'.join(table)}") for table in tables}
 
 
@@ -84,7 +84,7 @@ def test_verdict(run, leg, case):
 
 def test_b13_the_warehouse_is_as_it_was(project, run):
     assert warehouse_state(project) == project.state_before
-    with pytest.raises(Exception, match="twice"):
+    with pytest.raises(Exception, match="(?i)twice"):
         project.sql("select twice(1)")
 
 

@@ -10,6 +10,10 @@
   {% do understudy.hasten_lookups() if understudy.maps is defined %}
   {% do understudy.test_state().update({'case': case}) %}
   {% do understudy.check_case(case) %}
+  {{ return(understudy.guarded(understudy.judged_case, case)) }}
+{% endmacro %}
+
+{% macro judged_case(case) %}
   {% set expectation = case.expectations[0] %}
   {% set stage = understudy.staged_case(case) %}
   {% set query = understudy.subject_query(stage, expectation.get('before_merge')) %}
@@ -21,6 +25,10 @@
 {# What the subject gives: {columns: [{name, type}], rows: [[cell or none]]}. #}
 {% macro subject_rows(case) %}
   {% do understudy.test_state().update({'case': case}) %}
+  {{ return(understudy.guarded(understudy.fetched_case, case)) }}
+{% endmacro %}
+
+{% macro fetched_case(case) %}
   {% set stage = understudy.staged_case(case) %}
   {% set query = understudy.subject_query(stage, (case.get('expectations') or [{}])[0].get('before_merge')) %}
   {% set columns = understudy.query_columns(stage, query) %}

@@ -34,7 +34,7 @@
     ('real', 'real|float4'),
     ('float', 'float\\d*|double( precision)?'),
     ('boolean', 'bool(ean)?'),
-    ('text', 'text|string|n?(var|bp)?char(acter)?( varying)?|name'),
+    ('text', 'text|string( collate .*)?|n?(var|bp)?char(acter)?( varying)?|name'),
     ('enum', 'enum'),
     ('date', 'date'),
     ('timestamptz', 'timestamp(_?l?tz| with( local)? time zone)'),

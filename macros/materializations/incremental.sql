@@ -14,7 +14,7 @@
 {% macro increment(stage, batch) %}
   {% set subject = stage.subject %}
   {% set frame = dict(understudy.new_frame(stage, subject, true, batch), strategy=true) %}
-  {% set held = understudy.node_table(stage, subject.unique_id) %}
+  {% set held = understudy.writable_table(stage) %}
   {% set query = understudy.rendered(stage, subject, true, batch) %}
   {% do understudy.run_own_hooks(frame, 'pre-hook') %}
   {% set arriving = understudy.scratch_table(stage, query) %}

@@ -20,6 +20,7 @@
 {% macro after_snapshot(stage) %}
   {% set subject = stage.subject %}
   {% set frame = dict(understudy.new_frame(stage, subject, true), strategy=true) %}
+  {% do understudy.writable_table(stage) %}
   {% set query = understudy.rendered(stage, subject, true) %}
   {% do stage.setdefault('ran', []).append(query) %}
   {% do understudy.run_own_hooks(frame, 'pre-hook') %}

@@ -22,8 +22,11 @@
 
 {# The inside of a string literal. #}
 {% macro escaped(text) %}
-  {% if understudy.dialect().backslash_escapes %}
-    {{ return(text | replace('\\', understudy.dialect().escaped_backslash) | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r')) }}
+  {% set dialect = understudy.dialect() %}
+  {% if dialect.backslash_escapes %}
+    {% set text = text | replace('\\', dialect.escaped_backslash) | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r') %}
+    {# Spark would fill in ${name}, even inside a string. #}
+    {{ return(text | replace('${', '$\\u007b') if dialect.substitutes_variables else text) }}
   {% endif %}
   {{ return(text | replace("'", "''")) }}
 {% endmacro %}

@@ -6,6 +6,7 @@
     'folds_to': 'lower',
     'backslash_escapes': false,
     'escaped_backslash': '\\\\',
+    'substitutes_variables': false,
     'string_pattern': "'(?:[^']|'')*'",
     'has_cursor': false,
     'line_comment': '--',
@@ -72,6 +73,14 @@
 {% macro default__create_scratch_table(name, sql) %}
   {% do understudy.run_sql('create temporary table ' ~ name ~ ' as\n' ~ sql) %}
   {{ return(api.Relation.create(identifier=name, type='table').include(database=false, schema=false)) }}
+{% endmacro %}
+
+{% macro default__writable_table(stage) %}
+  {{ return(understudy.node_table(stage, stage.subject.unique_id)) }}
+{% endmacro %}
+
+{% macro default__guarded(action, case) %}
+  {{ return(action(case)) }}
 {% endmacro %}
 
 {% macro default__open_scratch() %}{% endmacro %}

@@ -59,6 +59,16 @@
   {{ return(adapter.dispatch('create_scratch_table', 'understudy')(name, sql)) }}
 {% endmacro %}
 
+{# The scratch table of the subject's own rows, as one that a strategy can write to. #}
+{% macro writable_table(stage) %}
+  {{ return(adapter.dispatch('writable_table', 'understudy')(stage)) }}
+{% endmacro %}
+
+{# Returns `action(case)`. After an error, it removes what closing the connection would not. #}
+{% macro guarded(action, case) %}
+  {{ return(adapter.dispatch('guarded', 'understudy')(action, case)) }}
+{% endmacro %}
+
 {# Starts the work that `close_scratch` undoes. #}
 {% macro open_scratch() %}
   {% do adapter.dispatch('open_scratch', 'understudy')() %}

@@ -232,9 +232,8 @@ def test_c9_a_failing_query_gives_its_error_and_stops_no_other(run):
         "c9_view",
         "unbuilt",
     }
-    assert any(
-        it in diffs["c9_view"]["error"] for it in ("Could not convert", "invalid input syntax")
-    )
+    words = ("Could not convert", "invalid input syntax", "CAST_INVALID_INPUT")
+    assert any(it in diffs["c9_view"]["error"] for it in words)
     assert "dbt build --select unbuilt" in diffs["unbuilt"]["error"]
 
 

@@ -64,6 +64,8 @@ def pairs(*rows):
     return "a,b\n" + "\n".join(f"{a},{b}" for a, b in rows)
 
 
+# dbt-spark's default strategy ignores unique_key.
+BY_KEY = "incremental_strategy='merge' if target.type == 'spark' else none"
 NEW_PAIR = held(pairs((1, 7))) + mock("pairs", pairs((2, 7)))
 NOW = "now='2024-02-29 12:00:00'"
 OPEN_ROW = held("id,plan,changed,dbt_valid_from\n1,free,2024-01-01,2024-01-01")
@@ -94,7 +96,7 @@ CASES = [
     Case(
         "b1_wrong_key",
         FAIL,
-        incremental("unique_key='b'"),
+        incremental(f"unique_key='b', {BY_KEY}"),
         NEW_PAIR + expect(pairs((1, 7), (2, 7))),
         "1 missing",
     ),
@@ -524,7 +526,7 @@ CASES = [
     Case(
         "b13_database_error",
         REFUSE,
-        incremental("unique_key='no_such_key'"),
+        incremental(f"unique_key='no_such_key', {BY_KEY}"),
         NEW_PAIR + NO_ROWS,
         "no_such_key",
     ),
