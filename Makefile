@@ -19,4 +19,12 @@ lint: .venv/installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
+demo: .venv/installed
+	$(BIN)/python integration_tests/demo.py
+
+# BENCH names another module of benchmarks/; ARGS are its arguments.
+BENCH ?= unit_tests
+bench: .venv/installed
+	PYTHONPATH=integration_tests/suite $(BIN)/python -m benchmarks.$(BENCH) $(ARGS)
+
 include $(wildcard make/*.mk)

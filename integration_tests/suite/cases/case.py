@@ -1,4 +1,4 @@
-"""How a case is written. Its name starts with the row of `docs/verdicts.md` that it proves."""
+"""How a case is written. Its name starts with its kind, as `CONTRIBUTING.md` lists them."""
 
 import textwrap
 from dataclasses import dataclass, field
