@@ -1,6 +1,6 @@
 """What only a second run, or another dbt command or flag, can show."""
 
-from cases.case import NO_ROWS, expect, mock
+from cases.case import NO_ROWS, expect, held, mock
 from harness.project import unit_test
 
 MODELS = {
@@ -211,3 +211,33 @@ def test_a_plain_test_only_reads_and_takes_three_statements(project):
     # The first also learns the columns of the mocked model; the second, those of its subject.
     assert sorted(len(found[name]) for name in ("t1", "t2", "t3")) == [2, 3, 4]
     assert not any("create" in sql.lower() for name in ("t1", "t2", "t3") for sql in found[name])
+
+
+def test_a_case_with_scratch_tables_stores_its_failures_as_the_profiles_role(project):
+    growing = "{{ config(materialized='incremental') }} select id from {{ ref('orders') }}"
+    red = unit_test("growing", held("id\n5"), mock("orders", "id\n6"), expect("id\n6"))
+    project.write(MODELS | {"models/growing.sql": growing, "tests/red.sql": red})
+    is_postgres = project.warehouse.name == "postgres"
+    if is_postgres:
+        role = f"owner_of_{project.warehouse.database}"
+        project.sql(f"create role {role} superuser")
+        profiles = project.read("profiles.yml").replace("  user:", f"  role: {role}\n      user:")
+        project.write({"profiles.yml": profiles})
+    assert project.dbt(*UNIT, "--store-failures")["red"].status == "fail"
+    assert project.sql("select row_values from dev_dbt_test__audit.red") == [('id="5"',)]
+    if is_postgres:
+        assert project.sql("select tableowner from pg_tables where tablename = 'red'") == [(role,)]
+
+
+def test_a12_a_model_made_private_under_partial_parsing_stops_nothing(duckdb_project):
+    def properties(access):
+        groups = [{"name": "g", "owner": {"name": "Team"}}]
+        models = [{"name": "paid", "group": "g", "access": access}]
+        return {"models/properties.yml": {"groups": groups, "models": models}}
+
+    for files in (
+        MODELS | {"tests/green.sql": GREEN} | properties("protected"),
+        properties("private"),
+    ):
+        duckdb_project.write(files)
+        assert duckdb_project.dbt("test", "--select", "paid")["green"].status == "pass"

@@ -19,15 +19,15 @@
   {% endif %}
 
   {% set subject = understudy.parsed_subject(name, package, version) %}
-  {% if subject and (subject.group is none or state.setdefault('group', subject.group) == subject.group) %}
-    {% if subject.group %}
-      {% do config(group=subject.group) %}
-    {% endif %}
+  {# A public model's group is joined too: under partial parsing, making it private would not reparse this test. #}
+  {% set in_group = subject and subject.group and state.setdefault('group', subject.group) == subject.group %}
+  {% if in_group or subject and not subject.private %}
+    {% do config(group=subject.group) if in_group %}
     {% do builtins.ref(subject.package, name, version=version) %}
   {% endif %}
 {% endmacro %}
 
-{# {package, group} if a `ref` to it is sure to resolve and be allowed; the group only if it is private. #}
+{# {package, group, private} if a `ref` to it is sure to resolve and be allowed. #}
 {% macro parsed_subject(name, package, version) %}
   {% set files = understudy.project_files() %}
   {% set found = [] %}
@@ -84,7 +84,8 @@
   {% set private = said.get('access') == 'private' %}
   {{ return({
     'package': package,
-    'group': said.get('group') if private else none,
+    'private': private,
+    'group': said.get('group') if said.get('group') is string and not doubts and package == project_name else none,
     'allowed': 'access' not in doubts and not (private and (doubts or package != project_name or said.get('group') is not string)),
   }) }}
 {% endmacro %}

@@ -10,9 +10,12 @@
   {% endfor %}
   {% set lexed = understudy.lexed(text.sql) %}
 
-  {% set text.code, reads = lexed.code, [] %}
+  {% set text.code, reads, strings = lexed.code, [], lexed.strings | join %}
   {% for id, relation in relations.items() %}
     {% set name = understudy.step_name(id) %}
+    {% if relation | string in strings and modules.re.search('(?i)\\b(?:from|join)\\s+' ~ modules.re.escape(relation | string), strings) %}
+      {% do understudy.refuse_subject(node, 'reads ' ~ relation ~ ' from inside a string, where no mock reaches') %}
+    {% endif %}
     {% set text.code = understudy.renamed(text.code, relation, name, id != node.unique_id and modules.re.search('\\.(identifier|name|table|include)\\b', node.raw_code)) %}
     {% if name in text.code %}
       {% do reads.append(id) %}

@@ -113,7 +113,7 @@
 {% endmacro %}
 
 {% macro default__undo_headers(code) %}
-  {% for setting in modules.re.findall('(?i)(?:^|;)\\s*set\\s+(?:session\\s+)?(time zone|variable \\w+|\\w+)', code) if setting | lower != 'local' %}
+  {% for setting in modules.re.findall('(?i)(?:^|;)\\s*set\\s+(?:session\\s+)?(time zone|variable \\w+|\\w+)', code) if setting | lower not in ('local', 'role') %}
     {% do understudy.run_sql('reset ' ~ setting | lower | replace('time zone', 'timezone')) %}
   {% endfor %}
 {% endmacro %}

@@ -13,7 +13,7 @@
    keep production's next run from replacing the table. #}
 {% macro postgres__diff_fetch(sql) %}
   {% set rows = understudy.fetch_rows('set transaction read only; set local jit = off;\n' ~ sql) %}
-  {% do understudy.run_sql('rollback') %}
+  {% do understudy.postgres__recover() %}
   {{ return(rows) }}
 {% endmacro %}
 

@@ -42,7 +42,7 @@
   {% elif type.kind == 'text' %}
     {{ return('cast(' ~ value ~ ' as varchar) collate "C"') }}
   {% elif type.kind == 'json' %}
-    {{ return("cast(json_normalize(" ~ value ~ ") as varchar)") }}
+    {{ return("cast(json_normalize(cast(" ~ value ~ " as json)) as varchar)") }}
   {% elif type.kind == 'interval' %}
     {{ return('cast(normalized_interval(' ~ value ~ ') as varchar)') }}
   {% elif type.kind == 'nested' %}

@@ -121,8 +121,10 @@
 
 {% macro postgres__close_scratch(tables) %}
   {% do understudy.roll_back() %}
+  {% do understudy.run_sql('set role ' ~ target.role) if target.get('role') %}
 {% endmacro %}
 
+{# A rollback also undoes the `set role` with which dbt opened the connection. #}
 {% macro postgres__recover() %}
-  {% do understudy.run_sql('rollback') %}
+  {% do understudy.run_sql('rollback' ~ ('; set role ' ~ target.role if target.get('role') else '')) %}
 {% endmacro %}

@@ -22,6 +22,8 @@ PIPELINES = {
     "github": ".github/workflows/understudy.yml",
     "gitlab": ".gitlab-ci.yml",
 }
+#: The variable that tells a pipeline where pip finds the helper.
+_SOURCE = "UNDERSTUDY_SOURCE"
 
 
 def write_pipeline(service: str, project_dir: Path) -> list[Path]:
@@ -57,15 +59,28 @@ def _render(service: str, root: Path, project: Path) -> str:
     outputs = value_at(_load(project / "profiles.yml"), [profile, "outputs"])
     targets = outputs if isinstance(outputs, dict) else {}
     folder = project.relative_to(root)
+    install = shlex.join(["pip", "install", *_requirements(root, project, targets)])
+    source = _helper_source()
     return environment.get_template(f"{service}.yml.jinja").render(
         folder=folder.as_posix(),
         inside=lambda name: (folder / name).as_posix(),
         main=(git.main_branch(root) or "main").removeprefix("origin/"),
-        install=shlex.join(["pip", "install", *_requirements(root, project, targets)]),
+        install=f"{install} {shlex.quote(source) if source else f'"${_SOURCE}"'}",
         has_profiles=bool(targets),
-        secrets=_secrets(project, targets),
+        secrets=_secrets(project, targets) + ([] if source else [_SOURCE]),
         ci="understudy ci" + (" --target ci" if "ci" in targets else ""),
     )
+
+
+def _helper_source() -> str | None:
+    """The commit that this helper came from, if any. Its bare name might be a stranger's package."""
+    origin = json.loads(
+        metadata.distribution("dbt-understudy").read_text("direct_url.json") or "{}"
+    )
+    if "vcs_info" not in origin or origin["url"].startswith("file:"):
+        return None
+    url = re.sub(r"^(https?://)[^/]*@", r"\1", origin["url"])
+    return f"{origin['vcs_info']['vcs']}+{url}@{origin['vcs_info']['commit_id']}"
 
 
 def _requirements(root: Path, project: Path, targets: dict[str, Any]) -> list[str]:
@@ -73,7 +88,7 @@ def _requirements(root: Path, project: Path, targets: dict[str, Any]) -> list[st
     for folder in (project, root):
         if re.search(r"(?mi)^dbt[-_](?!core|understudy)", _read(folder / "requirements.txt")):
             path = Path(os.path.relpath(folder, project), "requirements.txt")
-            return ["-r", path.as_posix(), "dbt-understudy"]
+            return ["-r", path.as_posix()]
     installed = {
         each.name.lower().replace("_", "-")
         for each in metadata.distributions()
@@ -81,7 +96,7 @@ def _requirements(root: Path, project: Path, targets: dict[str, Any]) -> list[st
         and any(it.startswith("dbt-adapters") for it in each.requires or [])
     } - {"dbt-core"}
     used = {f"dbt-{name}" for it in targets.values() if (name := value_at(it, ["type"]))}
-    return ["dbt-understudy", *sorted(used & installed or used or installed)]
+    return sorted(used & installed or used or installed)
 
 
 def _secrets(project: Path, targets: dict[str, Any]) -> list[str]:

@@ -33,13 +33,18 @@ class _Environment(MacroFuzzEnvironment):
     getitem = jinja2.Environment.getitem
 
 
-_ENVIRONMENT = _Environment(extensions=list(get_environment().extensions), optimized=False)
+_ENVIRONMENT = _Environment(
+    extensions=list(get_environment().extensions),
+    optimized=False,
+    bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="understudy-%s.cache"),
+)
 _ENVIRONMENT.filters = get_environment().filters
 
 
 @cache
-def _template(code: str) -> jinja2.Template:
-    return _ENVIRONMENT.from_string(code)
+def _template(name: str, code: str) -> jinja2.Template:
+    """Jinja keeps it compiled in the user's temporary folder, while the code stays the same."""
+    return jinja2.DictLoader({name: code}).load(_ENVIRONMENT, name)
 
 
 class _Macros:
@@ -54,7 +59,7 @@ class _Macros:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name not in self._definitions:
             raise AttributeError(name)
-        list(_template(self._definitions[name].macro_sql).root_render_func(self._scope))
+        list(_template(name, self._definitions[name].macro_sql).root_render_func(self._scope))
         macro = self._scope.vars[get_dbt_macro_name(name)]
 
         def call(*args: Any, **kwargs: Any) -> Any:

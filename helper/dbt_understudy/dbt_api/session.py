@@ -113,7 +113,8 @@ class Session:
 
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         """The rows of one statement."""
-        with self.connected():
+        # DuckDB raises some errors only as rows are fetched, which dbt does not guard.
+        with self.connected(), self.adapter.connections.exception_handler(sql):
             _, table = self.adapter.execute(sql, fetch=True)
         return [tuple(row) for row in table.rows]
 

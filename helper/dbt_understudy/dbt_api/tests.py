@@ -5,6 +5,7 @@ from typing import Any, override
 
 from dbt.compilation import Compiler
 from dbt.task.test import TestRunner
+from dbt_common.clients.jinja import catch_jinja
 from dbt_extractor import ExtractionError, py_extract_from_source
 
 from dbt_understudy.dbt_api.direct import with_direct_macros
@@ -31,7 +32,7 @@ def dbt_verdict(session: Session, compiled: Node) -> tuple[str, str]:
     """dbt's status and message for a compiled test, by its severity and thresholds."""
     compiled.config = compiled.config.replace(store_failures=False)
     runner = TestRunner(session.config, session.adapter, compiled, 0, 0)
-    with session.connected():
+    with session.connected(), catch_jinja():
         runner.compiler._write_node(compiled)
         result = runner.execute(compiled, session.manifest)
     return str(result.status), result.message or ""

@@ -65,7 +65,7 @@ def test_the_pipeline_fits_the_project(service, projects):
     assert "DBT_PROFILES_YML" not in nested
     assert "DBT_ENV_SECRET_PASSWORD" in nested
     assert "PORT" not in nested
-    assert "pip install dbt-understudy dbt-postgres\n" in nested
+    assert 'pip install dbt-postgres "$UNDERSTUDY_SOURCE"\n' in nested
     assert f"{ODD_FOLDER}/target/ci" in yaml.dump(
         yaml.safe_load(nested), allow_unicode=True, default_style='"', width=999
     )

@@ -314,6 +314,21 @@ CASES = [
     ),
     Case("b4_get_relation_unmocked", REFUSE, "b4_get_relation", GOOD, "needs a mock"),
     Case(
+        "b4_query_in_string",
+        REFUSE,
+        "select * from query('select id from {{ ref('u') }}')",
+        ONE + GOOD,
+        "inside a string",
+        only=("duckdb",),
+    ),
+    Case(
+        "b4_table_in_string",
+        PASS,
+        "select * from query_table('{{ ref('u') }}')",
+        ONE + GOOD,
+        only=("duckdb",),
+    ),
+    Case(
         "b4_catalog",
         REFUSE,
         "{% do run_query('select * from information_schema.tables') %} select * from {{ ref('u') }}",

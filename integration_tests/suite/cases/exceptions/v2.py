@@ -20,7 +20,7 @@ EXCEPTIONS = [
         REFUSED,
     ),
     Unsupported(
-        r"b4_\w+|b7|b7_red|b8_(?!none)\w+|b11\w*|b12_(own_values|package\w*)|b13_(writes|drops)",
+        r"b4_(?!\w+_in_string)\w+|b7|b7_red|b8_(?!none)\w+|b11\w*|b12_(own_values|package\w*)|b13_(writes|drops)",
         "A macro that the model calls cannot be given another context.",
         REFUSED,
     ),
