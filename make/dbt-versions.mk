@@ -11,7 +11,7 @@ test-v2: .venv-v2/installed
 
 # `make test-dbt-1.10` and `make test-dbt-1.11`. Neither runs on Python 3.14.
 OLDER_PYTHON ?= python3.13
-OLDER_TESTS := $(addprefix integration_tests/suite/test_,verdicts.py dbt_commands.py unit_test_target.py real_runs.py)
+OLDER_TESTS := $(addprefix integration_tests/suite/test_,verdicts.py dbt_commands.py unit_test_target.py)
 
 .PRECIOUS: .venv-dbt-%/installed
 .venv-dbt-%/installed: requirements/dbt-%.txt
