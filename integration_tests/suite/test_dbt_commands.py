@@ -1,5 +1,11 @@
 """What only a second run, or another dbt command or flag, can show."""
 
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
 from cases.case import NO_ROWS, expect, held, mock
 from harness.project import unit_test
 
@@ -241,3 +247,33 @@ def test_a12_a_model_made_private_under_partial_parsing_stops_nothing(duckdb_pro
     ):
         duckdb_project.write(files)
         assert duckdb_project.dbt("test", "--select", "paid")["green"].status == "pass"
+
+
+def test_b13_a_killed_test_leaves_nothing_behind(project):
+    stuck = """
+        {{ config(materialized='incremental', sql_header="create function kept(x int) " ~
+           ('as x' if target.type == 'duckdb' else "returns int as 'select 1' language sql")) }}
+        select id from {{ ref('orders') }}
+    """
+    # The hook runs once the header and every scratch table stand.
+    hook = "delete from {{ this }} {% if execute %}{{ print('halfway') }}{{ run_query('select ' ~ var('wait')) }}{% endif %}"
+    wait = "pg_sleep(60)" if project.warehouse.name == "postgres" else "sleep_ms(60000)"
+    test = unit_test("stuck", held("id\n5"), mock("orders", "id\n6"), NO_ROWS)
+    code = f"{{{{ config(post_hook={hook!r}) }}}}{stuck}"
+    project.write(MODELS | {"models/stuck.sql": code, "tests/killed.sql": test})
+    project.sql("create schema dev; create table dev.stuck as select 1 as id")
+    command = [
+        Path(sys.executable).with_name("dbt"),
+        "test",
+        f"--vars=wait: {wait}",
+        *project.location,
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as dbt:
+        assert any("halfway" in line for line in dbt.stdout)
+        dbt.kill()
+    assert project.sql("select * from dev.stuck") == [(1,)]
+    assert not project.sql(
+        "select 1 from information_schema.tables where table_name like 'understudy%'"
+    )
+    with pytest.raises(Exception, match="kept"):
+        project.sql("select kept(1)")

@@ -91,12 +91,12 @@
   {{ return(known[node.unique_id]) }}
 {% endmacro %}
 
-{# How a test names a node: `mock_ref('orders')`, without the closing bracket's further arguments. #}
-{% macro mock_call(node, more='') %}
+{# How a test names a node: `mock_ref('orders')`. #}
+{% macro mock_call(node) %}
   {% if node.resource_type == 'source' %}
-    {{ return("mock_source('" ~ node.source_name ~ "', '" ~ node.name ~ "'" ~ more ~ ')') }}
+    {{ return("mock_source('" ~ node.source_name ~ "', '" ~ node.name ~ "')") }}
   {% endif %}
-  {{ return("mock_ref('" ~ node.name ~ "'" ~ (', version=' ~ tojson(node.version) if node.get('version') is not none else '') ~ more ~ ')') }}
+  {{ return("mock_ref('" ~ node.name ~ "'" ~ (', version=' ~ tojson(node.version) if node.get('version') is not none else '') ~ ')') }}
 {% endmacro %}
 
 {# By id, every node that `node` depends on, however far up. #}

@@ -30,7 +30,12 @@
       {{ return(none) }}
     {% endif %}
   {% endfor %}
-  {{ return(columns) }}
+  {# The types of a union are those of all its branches together. #}
+  {% set untyped = [] %}
+  {% for column in columns if re.search('(?i)\\b(union|intersect|except)\\b', final) %}
+    {% do untyped.append(dict(column, type=none)) %}
+  {% endfor %}
+  {{ return(untyped or columns) }}
 {% endmacro %}
 
 {# The columns behind `*` or `alias.*`, given the outline of the `from` clause. #}
@@ -51,7 +56,7 @@
   {% set re = modules.re %}
   {% set call = re.findall('(?i)^(?:try_|safe_)?cast\\s*\\(\ufdd3(\\d+)\\)$', expression) %}
   {% set found = re.findall('(?is)\\sas\\s+([\\w\\s]+(?:\\([\\d, ]+\\))?)\\s*$', groups[call[0] | int]) if call
-    else re.findall('^(?:[\\w$."]+|\\w*\\(\ufdd3\\d+\\))\\s*::\\s*([\\w ]+(?:\\(\ufdd3\\d+\\))?)$', expression) %}
+    else re.findall('^(?:[\\w$."]+|\\w*\\(\ufdd3\\d+\\))\\s*::\\s*(\\w+(?: precision| varying| with(?:out)? time zone)?(?:\\(\ufdd3\\d+\\))?)$', expression) %}
   {{ return(understudy.filled(found[0], groups) | trim if found else none) }}
 {% endmacro %}
 

@@ -1,7 +1,7 @@
 {# Columns that a mock left NULL and a model uses: [(mock, [name])]. #}
 {% macro left_out_but_mentioned(stage, query, code=none) %}
   {% set code = understudy.stage_queries(stage, query) | map(attribute='code') | join('\n') if code is none else code %}
-  {% set code = modules.re.sub('(?i)(?<![\\w."`])(end|order|group|case|when|desc|limit|left|right)(?![\\w"`])', ' ', code) %}
+  {% set code = modules.re.sub('(?i)\\bas\\s+\\w+|(?<![\\w."`])(end|order|group|case|when|desc|limit|left|right)(?![\\w"`])', ' ', code) %}
   {% set found = [] %}
   {% for mock in stage.mocks.values() %}
     {% set names = understudy.mentioned(mock.left_out, code) %}

@@ -97,9 +97,9 @@
   {% endif %}
 {% endmacro %}
 
-{# Each macro call looks its names up through a dozen layers. This puts the commonest in the first. #}
+{# Since dbt 1.12 each macro call looks its names up through a dozen layers. This puts the commonest in the first. #}
 {% macro hasten_lookups() %}
-  {% if not understudy.on_v2() %}
+  {% if understudy.maps is defined %}
     {% do context.update({'understudy': dict(understudy), 'understudy_memo': understudy.memo(), 'return': return, 'modules': modules,
       'builtins': builtins, 'dict': dict, 'namespace': namespace, 'range': range, 'zip': zip}) %}
   {% endif %}

@@ -6,7 +6,7 @@
 
 {% macro shim_ref(arguments, named) %}
   {% if understudy.is_rendering_on_v2() %}
-    {{ return(understudy.v2_ref(*arguments, **named)) }}
+    {{ return(understudy.stand_in_ref(*arguments, **named)) }}
   {% elif not understudy.on_unit_test_target() %}
     {{ return(builtins.ref(*arguments, **named)) }}
   {% endif %}
@@ -16,7 +16,7 @@
 
 {% macro shim_source(arguments, named) %}
   {% if understudy.is_rendering_on_v2() %}
-    {{ return(understudy.v2_source(*arguments)) }}
+    {{ return(understudy.stand_in_source(*arguments)) }}
   {% elif not understudy.on_unit_test_target() %}
     {{ return(builtins.source(*arguments)) }}
   {% endif %}

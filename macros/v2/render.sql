@@ -33,9 +33,10 @@
     {% do understudy.refuse_on_v2("apply now=, vars= or env_vars= to the macros that '" ~ node.name ~ "' calls") %}
   {% endif %}
 
+  {# A macro could take a real relation to the real table. A bare name gives it an error. #}
   {% do frame.update({'names_only': true if own_macros else false}) %}
   {% do state.update({'frame': frame}) %}
-  {% set names = {'ref': 'understudy.v2_ref', 'source': 'understudy.v2_source', 'is_incremental': 'understudy.v2_is_incremental',
+  {% set names = {'ref': 'understudy.stand_in_ref', 'source': 'understudy.stand_in_source', 'is_incremental': 'understudy.v2_is_incremental',
     'flags': "{'WHICH': 'run', 'FULL_REFRESH': false}",
     'var': overrides.vars and 'understudy.v2_var', 'env_var': overrides.env_vars and 'understudy.v2_env_var',
     'run_started_at': overrides.now and 'understudy.frozen_instant(understudy.current_frame().stage.overrides.now)'} %}
@@ -58,23 +59,6 @@
 
 {% macro is_rendering_on_v2() %}
   {{ return(execute and understudy.on_v2() and model.resource_type == 'test' and understudy.test_state().get('frame')) }}
-{% endmacro %}
-
-{% macro v2_ref() %}
-  {% set frame = understudy.current_frame() %}
-  {{ return(understudy.v2_input(frame, understudy.find_ref(
-    varargs[-1], varargs[0] if varargs | length > 1 else none, kwargs.get('version') or kwargs.get('v'), frame.node))) }}
-{% endmacro %}
-
-{% macro v2_source(source_name, table_name) %}
-  {% set frame = understudy.current_frame() %}
-  {{ return(understudy.v2_input(frame, understudy.find_source(source_name, table_name, frame.node))) }}
-{% endmacro %}
-
-{# A macro could take a real relation to the real table. A bare name gives it an error. #}
-{% macro v2_input(frame, node) %}
-  {% set relation = understudy.named_relation(frame, node) %}
-  {{ return(understudy.step_name(node.unique_id) if frame.names_only else relation) }}
 {% endmacro %}
 
 {% macro v2_is_incremental() %}

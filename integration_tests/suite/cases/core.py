@@ -467,6 +467,21 @@ CASES = [
     ),
     Case("a14_mocked_seed", PASS, "a14_seed", mock("rates", "rate\n4") + expect("code,twice\n,8")),
     Case(
+        "a14_union_types",
+        PASS,
+        "select x from {{ ref('mixed') }}",
+        mock("mixed", "x\n2.5") + expect("x\n2.5"),
+        files={"models/mixed.sql": f"select cast(1 as {INT}) as x union all select 1.5"},
+    ),
+    Case(
+        "a14_not_a_cast",
+        PASS,
+        "select x from {{ ref('flagged') }}",
+        mock("flagged", "x\ntrue") + expect("x\ntrue"),
+        files={"models/flagged.sql": "select id::int is null as x from {{ ref('u') }}"},
+        only=("duckdb", "postgres"),
+    ),
+    Case(
         "a15_nothing_built",
         REFUSE,
         "a14_no_source_table",
