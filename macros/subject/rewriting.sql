@@ -4,7 +4,8 @@
 #}
 {% macro rewritten(code, overrides) %}
   {% set code = modules.re.sub('(\\{\\{-?\\s*|\\bdo\\s+|=\\s*|\\breturn\\(\\s*)config\\s*\\(', '\\1builtins.config(', code) %}
-  {% set code = code | replace('var.has_var(', 'understudy.stand_in_has_var(') %}
+  {% set code = code | replace('var.has_var(', 'understudy.stand_in_has_var(')
+    | replace('dbt.get_columns_in_relation(', 'adapter.get_columns_in_relation(') %}
   {% if overrides.now %}
     {{ return(modules.re.sub('\\bmodules\\.datetime\\.(date(?:time)?)\\.(now|utcnow|today)\\(', 'understudy.frozen_\\1_\\2(', code)) }}
   {% endif %}
@@ -17,7 +18,7 @@
   {% if key not in memo %}
     {% set changed = [] %}
     {% for each in understudy.manifest().macros.values() if each.package_name != 'understudy' and not each.name.startswith('test_')
-      and modules.re.search('\\bconfig\\s*\\(|has_var|modules.datetime', each.macro_sql) %}
+      and modules.re.search('\\bconfig\\s*\\(|has_var|dbt.get_columns|modules.datetime', each.macro_sql) %}
       {% set code = understudy.rewritten(each.macro_sql, overrides) %}
       {% do changed.append(understudy.macro_with_code(each, code)) if code != each.macro_sql %}
     {% endfor %}

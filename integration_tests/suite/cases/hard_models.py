@@ -329,6 +329,12 @@ CASES = [
         only=("duckdb",),
     ),
     Case(
+        "b4_dbt_macro",
+        PASS,
+        "select {{ dbt.get_columns_in_relation(ref('u')) | length if execute else 0 }} as id",
+        ONE + GOOD,
+    ),
+    Case(
         "b4_catalog",
         REFUSE,
         "{% do run_query('select * from information_schema.tables') %} select * from {{ ref('u') }}",
