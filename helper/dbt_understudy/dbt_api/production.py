@@ -22,6 +22,12 @@ def default_target(session: Session) -> str:
     return str(renderer.render_value(profile.get("target", "default")))
 
 
+def has_package(session: Session) -> bool:
+    """Whether the project has installed the macros, which a session otherwise lends it."""
+    folder = session.root / session.config.packages_install_path
+    return any(folder.glob("*/macros/mock_this.sql"))
+
+
 def new_invocation() -> None:
     """Give what renders from now on another `invocation_id`, as the next dbt command would."""
     reset_invocation_id()
@@ -91,14 +97,13 @@ def _frozen_classes(now: datetime) -> dict[str, type]:
 
 
 @contextmanager
-def vet_statements(session: Session, vet: Callable[[str], None]) -> Iterator[None]:
-    """Show `vet` every statement before it runs, those of a model's own `run_query` too."""
+def vet_statements(session: Session, vet: Callable[[str], str]) -> Iterator[None]:
+    """Pass every statement through `vet` before it runs, those of a model's own `run_query` too."""
     connections = session.adapter.connections
 
     def vetted(run: Callable[..., Any]) -> Callable[..., Any]:
         def wrapper(sql: str, *args: Any, **kwargs: Any) -> Any:
-            vet(sql)
-            return run(sql, *args, **kwargs)
+            return run(vet(sql), *args, **kwargs)
 
         return wrapper
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.files import write_all
-from dbt_understudy.init.yaml_text import load
+from dbt_understudy.init.yaml_text import load, value_at
 
 PROJECT_FILE = "dbt_project.yml"
 
@@ -38,6 +38,17 @@ class ProjectFiles:
 
     def data(self, name: str = PROJECT_FILE) -> dict[str, Any]:
         return self._using(name, load)
+
+    def var(self, key: str) -> Any:
+        """The project's own value of a var, else the global one."""
+        given = self.data(self.vars_file)
+        own = value_at(given, ["vars", self.data().get("name", ""), key])
+        return value_at(given, ["vars", key]) if own is None else own
+
+    @property
+    def vars_file(self) -> str:
+        """dbt takes a project's vars from vars.yml or from dbt_project.yml, never from both."""
+        return "vars.yml" if self.data("vars.yml").get("vars") else PROJECT_FILE
 
     def put(self, name: str, text: str) -> None:
         if text != self.text(name):

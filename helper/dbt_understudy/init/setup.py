@@ -26,19 +26,11 @@ def init(folder: Path | None, git: str | None, revision: str | None, *, shim: bo
     name = settings.get("name")
     if not isinstance(name, str):
         raise UnderstudyError(f"{PROJECT_FILE} has no `name`. Give the project one.")
-    # dbt takes a project's vars from vars.yml or from dbt_project.yml, never from both.
-    vars_file = "vars.yml" if project.data("vars.yml").get("vars") else PROJECT_FILE
-
-    def var(key: str) -> object:
-        given = project.data(vars_file)
-        found = value_at(given, ["vars", name, key])
-        return value_at(given, ["vars", key]) if found is None else found
-
     stale = add_package(project, git, revision)
-    if var("understudy_skip_targets") is None:
+    if project.var("understudy_skip_targets") is None:
         skip = partial(with_entry, path=["vars", "understudy_skip_targets"], value=["prod"])
-        project.edit(vars_file, skip)
-    target = str(var("understudy_target") or "unit_test")
+        project.edit(project.vars_file, skip)
+    target = str(project.var("understudy_target") or "unit_test")
     if value_at(settings, ["seeds", name, "fixtures", "enabled"]) is None:
         path, enabled = (
             ["seeds", name, "fixtures", "+enabled"],

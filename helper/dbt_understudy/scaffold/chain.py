@@ -9,6 +9,7 @@ import networkx
 from dbt_understudy.dbt_api import Node, Session
 from dbt_understudy.dbt_api.production import relation_of
 from dbt_understudy.scaffold.analysis.query import check_tables
+from dbt_understudy.scaffold.clock import SQL_CLOCK
 from dbt_understudy.scaffold.inputs import Input, NoTest, Settings, label_of, names_node
 from dbt_understudy.scaffold.warehouse import QueryFailed, Warehouse
 
@@ -74,7 +75,12 @@ def render_chain(
                 visit(parent)
         chain.nodes.append(node)
         chain.models[relation_of(session, node)] = found.sql
-        chain.statements += [each for each in found.statements if any(r in each for r in parents)]
+        # Those that name no input are dbt's own look-ups in the catalog, unless they ask the time.
+        chain.statements += [
+            each
+            for each in found.statements
+            if SQL_CLOCK.search(each) or any(r in each for r in parents)
+        ]
 
     visit(subject)
     chain.inputs = sorted(set(chain.inputs), key=lambda each: each.label)

@@ -9,7 +9,7 @@ from dbt_understudy.scaffold.inputs import TEMPORAL, Field, Input, Settings
 from dbt_understudy.scaffold.masking.policy import is_marked, sounds_personal, words_in
 from dbt_understudy.scaffold.warehouse import Warehouse
 
-_SQL_CLOCK = re.compile(
+SQL_CLOCK = re.compile(
     r"(?i)\b(current_(date|time|timestamp|datetime)|localtime(stamp)?|sysdate)\b"
     r"|\b(now|today|getdate|get_current_timestamp|(transaction|statement|clock)_timestamp)\s*\("
     r"|\bage\s*\([^,()]*\)"
@@ -24,7 +24,7 @@ def reads_clock(node: Node, sql: str) -> bool:
     return (
         node.resource_type == "snapshot"
         or node.config.get("incremental_strategy") == "microbatch"
-        or bool(_SQL_CLOCK.search(sql))
+        or bool(SQL_CLOCK.search(sql))
     )
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
+import networkx
+
 from dbt_understudy.dbt_api import Node
 from dbt_understudy.errors import UnderstudyError
-from dbt_understudy.files import write_all
-from dbt_understudy.init.yaml_text import with_entry
+from dbt_understudy.init.project import ProjectFiles
+from dbt_understudy.init.yaml_text import value_at, with_entry
 from dbt_understudy.scaffold.analysis.usage import Usage, declared_links
 from dbt_understudy.scaffold.drafts import mask, masker_for
-from dbt_understudy.scaffold.inputs import Settings, label_of
+from dbt_understudy.scaffold.inputs import Input, Settings, label_of
 from dbt_understudy.scaffold.outcome import Outcome, Status, guarded
 from dbt_understudy.scaffold.sampling.bundles import choose
 from dbt_understudy.scaffold.sampling.fetching import Fetcher
@@ -37,11 +39,19 @@ def write_fixture_target(
             usage.absorb(found.usage)
     if not usage.reads:
         raise UnderstudyError("The selected models read no source or seed that could be sampled.")
-    usage.links += declared_links(warehouse.facts, usage.reads)
+    models = {each.node.unique_id: each.usage for each in subjects}
+    usage.links += declared_links(warehouse.facts, usage.reads, models)
 
     fetcher = Fetcher(warehouse, usage.reads, usage.links)
-    samples = list(warehouse.session.each(lambda each: sample(each, fetcher, settings), subjects))
-    bundles = [bundle for each in samples for bundle in each.bundles]
+    bundles = []
+    # A model's sample takes the branches of all the models above it too.
+    above = {a for each in models for a in networkx.ancestors(warehouse.session.dag, each)}
+    for subject in (each for each in subjects if each.node.unique_id not in above):
+        sampled = guarded(subject.node, partial(sample, subject, fetcher, settings))
+        if isinstance(sampled, Outcome):
+            yield sampled
+        else:
+            bundles += sampled.bundles
     fetcher.follow(bundles, per_key=1, parents=True)
     if settings.dry_run:
         return
@@ -49,19 +59,30 @@ def write_fixture_target(
     masked = mask(warehouse, masker_for(warehouse, usage, settings, subjects[-1]), rows)
 
     folder = layout.fixtures / "_sources"
-    fixtures, project_file = Fixtures(layout, folder, _NOTICE), layout.root / "dbt_project.yml"
-    text = project_file.read_bytes().decode()
+    fixtures, project = Fixtures(layout, folder, _NOTICE), ProjectFiles(layout.root)
     for each, table in sorted(masked.tables.items(), key=lambda item: item[0].label):
-        name = fixtures.add(f"fixture__{each.label}", table)
-        key = each.label if each.node.resource_type == "source" else each.node.name
-        text = with_entry(text, ["vars", "understudy_fixtures", key], name, replace=settings.force)
+        _map(project, each, fixtures.add(f"fixture__{each.label}", table), force=settings.force)
     layout.write(fixtures.files, folder, force=settings.force)
-    write_all({project_file: text})
+    project.save()
     yield Outcome(
         "fixtures of the unit-test target",
         Status.WRITTEN,
-        f"{layout.shown(folder)}, and understudy_fixtures in dbt_project.yml",
+        f"{layout.shown(folder)}, and understudy_fixtures in {project.vars_file}",
         {each.label: len(table.rows) for each, table in masked.tables.items()},
         real={each.label: names for each, names in masked.real.items()},
         notes=[f"{label_of(each.node)}: {note}" for each in subjects for note in each.notes],
     )
+
+
+def _map(project: ProjectFiles, each: Input, fixture: str, *, force: bool) -> None:
+    key = each.label if each.node.resource_type == "source" else each.node.name
+    if not force and value_at(project.var("understudy_fixtures"), [key]) not in (None, fixture):
+        raise UnderstudyError(
+            f"understudy_fixtures already maps {key}, and new fixtures would not fit the old."
+            " Use --force to replace its entries."
+        )
+    scope = ["vars", project.data()["name"]]
+    if value_at(project.data(project.vars_file), [*scope, "understudy_fixtures"]) is None:
+        scope.pop()
+    path = [*scope, "understudy_fixtures", key]
+    project.edit(project.vars_file, partial(with_entry, path=path, value=fixture, replace=True))

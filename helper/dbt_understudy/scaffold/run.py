@@ -6,7 +6,12 @@ from dataclasses import replace
 
 from dbt_understudy.dbt_api import Node, Session, open_session
 from dbt_understudy.dbt_api.failures import as_understudy_error
-from dbt_understudy.dbt_api.production import default_target, follow_state, vet_statements
+from dbt_understudy.dbt_api.production import (
+    default_target,
+    follow_state,
+    has_package,
+    vet_statements,
+)
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.options import DbtOptions
 from dbt_understudy.scaffold.cases import Case
@@ -32,6 +37,11 @@ def scaffold(
     with ExitStack() as stack:
         source = replace(options, target=settings.source_target or options.target)
         session = stack.enter_context(open_session(source))
+        if not (has_package(session) or settings.dry_run):
+            # dbt could parse none of the project with a test that calls the missing macros.
+            raise UnderstudyError(
+                "The package is not installed. Run `understudy init` and `dbt deps`."
+            )
         target = options.target or default_target(session)
         layout, nodes = Layout.of(session), session.selected("model", "snapshot")
         if not nodes:

@@ -48,11 +48,12 @@ def read_subject(
     both = [first, second or first]
     inputs = sorted({e for chain in both for e in chain.inputs}, key=lambda e: label_of(e.node))
     text = "\n".join(chain.text for chain in both)
+    asked = "\n".join(statement for chain in both for statement in chain.statements)
 
-    in_jinja = jinja_reads_clock(warehouse.session, first.nodes)
-    if not now and (in_jinja or reads_clock(node, text)):
-        now = clock_for(warehouse, inputs, text, settings)
-        if in_jinja:
+    while_rendering = jinja_reads_clock(warehouse.session, first.nodes) or reads_clock(node, asked)
+    if not now and (while_rendering or reads_clock(node, text)):
+        now = clock_for(warehouse, inputs, f"{text}\n{asked}", settings)
+        if while_rendering:
             return read_subject(warehouse, node, settings, now)
 
     query = None
@@ -66,7 +67,6 @@ def read_subject(
 
     # Analysis sees neither a second run, nor what the model asks the warehouse while it renders.
     added = set(_words(both[1].text) - _words(first.text))
-    asked = "\n".join(statement for chain in both for statement in chain.statements)
     unseen = added | set(_words(asked))
     for each in inputs:
         wanted = set(unseen)

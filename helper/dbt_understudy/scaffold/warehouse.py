@@ -91,6 +91,7 @@ class Warehouse:
 
     def render(self, node: Node, now: datetime | None, *, incremental: bool) -> Rendering:
         self._rendering.statements = statements = list[str]()
+        self._rendering.now = now
         try:
             with without_values():
                 sql, relations = render(
@@ -103,12 +104,19 @@ class Warehouse:
                 raise NoTest("it runs a statement other than select while it renders")
         return Rendering(sql, relations, statements)
 
-    def vet(self, sql: str) -> None:
-        """Note each statement of the project's, and stop one that could write."""
-        if (statements := getattr(self._rendering, "statements", None)) is not None:
-            statements.append(sql)
-            if not self.only_reads(sql):
-                raise UnderstudyError("Refused.")
+    def vet(self, sql: str) -> str:
+        """Note each statement of the project's, stop one that could write, and freeze its clock."""
+        if (statements := getattr(self._rendering, "statements", None)) is None:
+            return sql
+        statements.append(sql)
+        if not self.only_reads(sql):
+            raise UnderstudyError("Refused.")
+        if now := self._rendering.now:
+            sql = re.sub(r"(?i)\bcurrent_date\b(\(\))?", f"cast('{now.date()}' as date)", sql)
+            sql = re.sub(
+                r"(?i)\bcurrent_timestamp\b(\(\))?|\bnow\(\)", f"cast('{now}' as timestamp)", sql
+            )
+        return sql
 
     def only_reads(self, sql: str) -> bool:
         try:

@@ -9,6 +9,7 @@ import yaml
 
 from dbt_understudy import files as files_module
 from dbt_understudy.init.setup import init
+from harness import REPO
 
 FILES = {
     "models/s.yml": """
@@ -18,11 +19,13 @@ FILES = {
               - name: people
                 columns: [{name: id, data_tests: [unique]}]
               - name: orders
-                columns:
-                  - name: person_id
-                    data_tests:
-                      - relationships:
-                          arguments: {to: "source('raw', 'people')", field: id}
+        models:
+          - name: stg_orders
+            columns:
+              - name: person_id
+                data_tests:
+                  - relationships:
+                      arguments: {to: ref('stg_people'), field: person_id}
     """,
     "models/stg_people.sql": "select id as person_id, name from {{ source('raw', 'people') }}",
     "models/stg_orders.sql": """
@@ -178,9 +181,13 @@ def test_models_that_get_no_test_say_why(new_project):
     assert not written(project)
 
 
-def test_before_init_fixtures_still_stay_out_of_other_targets(new_project):
+def test_before_init_nothing_written_can_harm_the_project(new_project):
     project = new_project("duckdb", FILES, package=False, config={"seeds": {}})
     project.sql(RAW)
+    assert "understudy init" in scaffold(project, "-s", "stg_people", exit_code=2).stderr
+    assert not written(project)
+    # Installed by hand, with no config for fixtures.
+    project.install("understudy", REPO)
     scaffold(project, "-s", "stg_people")
     assert not project.build("seed", "--target", "prod").outcomes
 
@@ -210,7 +217,7 @@ def test_a_read_only_role_is_enough(new_project):
 def test_fixture_target_gives_sources_that_the_whole_project_builds_on(new_project):
     project = new_project("duckdb", FILES)
     project.sql(RAW)
-    project.write({"seeds/.keep": ""})
+    project.write({"models/largest.sql": "select max(amount) as top from {{ ref('stg_orders') }}"})
     init(project.root, None, None, shim=True)
     scaffold(project, "-s", "*", "--fixture-target")
     mapping = yaml.safe_load(project.read("dbt_project.yml"))["vars"]["understudy_fixtures"]

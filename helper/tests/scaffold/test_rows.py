@@ -91,6 +91,11 @@ MODELS = {
         '{{{{ modules.datetime.date.today() - modules.datetime.timedelta(days=3) }}}}'""",
         ("day >=", "day >"),
     ),
+    "asked_clock": (
+        """{{% set asked = run_query('select current_date - 3') %}}
+        select id from {orders} where day >= '{{{{ asked.rows[0][0] if execute }}}}'""",
+        ("day >=", "day >"),
+    ),
     "incremental": (
         """{{{{ config(materialized='incremental', unique_key='id') }}}}
         select id, day, amount from {orders} {{% if is_incremental() %}}

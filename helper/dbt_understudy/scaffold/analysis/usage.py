@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import permutations, product
 
@@ -33,6 +33,8 @@ class Usage:
     bounds: dict[Field, set[str]] = field(default_factory=lambda: defaultdict(set))
     #: The constants that the model searches text for, or parses it by.
     patterns: set[str] = field(default_factory=set)
+    #: Where each column of the result comes from.
+    outputs: dict[str, set[Field]] = field(default_factory=dict)
 
     def absorb(self, other: Usage) -> None:
         self.reads |= other.reads
@@ -46,7 +48,7 @@ class Usage:
 
 def usage_of(query: Query) -> Usage:
     lineage = _Lineage(query)
-    usage, read = Usage({}, set()), set()
+    usage, read = Usage({}, set(), outputs=lineage.outputs[next(reversed(query.parts))]), set()
     for part in query.parts.values():
         for column in part.find_all(exp.Column, exp.TableColumn):
             read |= lineage.candidates(column)
@@ -94,13 +96,19 @@ def _keys_named(inputs: list[Input], name: str) -> list[Key]:
     return [Key(each, (own,)) for each in inputs for own in each.columns if own.lower() == name]
 
 
-def declared_links(facts: Facts, inputs: Iterable[Input]) -> Iterator[Link]:
-    """The `relationships` tests between these inputs."""
+def declared_links(
+    facts: Facts, inputs: Iterable[Input], models: Mapping[str, Usage] = {}
+) -> Iterator[Link]:
+    """The `relationships` tests between these inputs, or between `models` that are made of them."""
     keys = {
         (each.node.unique_id, name.lower()): Key(each, (name,))
         for each in inputs
         for name in each.columns
     }
+    for unique_id, usage in models.items():
+        for name, origins in usage.outputs.items():
+            for origin in origins if len(origins) == 1 else ():
+                keys[unique_id, name.lower()] = Key(origin.input, (origin.name,))
     for child, column, parent, parent_column in facts.relationships:
         if (child, column) in keys and (parent, parent_column) in keys:
             yield Link(keys[child, column], keys[parent, parent_column], required=True)
@@ -138,12 +146,12 @@ class _Lineage:
 
     def __init__(self, query: Query) -> None:
         self._inputs = query.inputs
-        self._outputs = {
+        self.outputs = {
             table: {name: {Field(each, name)} for name in each.columns}
             for table, each in query.inputs.items()
         }
         for name, part in query.parts.items():
-            outputs = self._outputs[name] = defaultdict(set)
+            outputs = self.outputs[name] = defaultdict(set)
             for branch in branches_of(part):
                 for alias, value in zip(part.named_selects, branch.expressions, strict=False):
                     outputs[alias] |= self.origins(value)
@@ -174,7 +182,7 @@ class _Lineage:
         found: set[Field] = set()
         for node in value.walk(prune=lambda node: isinstance(node, exp.Predicate | exp.Count)):
             if isinstance(node, exp.Column):
-                found |= self._outputs.get(self._table(node) or "", {}).get(node.name, set())
+                found |= self.outputs.get(self._table(node) or "", {}).get(node.name, set())
         return found
 
     def links(self, part: exp.Expr) -> Iterator[Link]:

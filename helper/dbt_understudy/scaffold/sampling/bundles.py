@@ -52,20 +52,25 @@ def choose(bundles: list[Bundle], cap: int, required: int) -> tuple[dict[Input, 
                 found[each].append(row)
         return found
 
+    def fits(needed: dict[Input, list[Row]]) -> bool:
+        return all(len(chosen[each]) + len(rows) <= cap for each, rows in needed.items())
+
     def worth(bundle: Bundle) -> tuple[bool, bool, float]:
         gain = bundle.bits.bit_count() + 3 * (bundle.bits & required).bit_count()
-        size = sum(map(len, new_rows(bundle).values()))
+        size = sum(map(len, needs[bundle].values()))
         return bundle.anchored, bundle.complete and not reached, gain / (size + 1)
 
     while waiting:
-        best = max(waiting, key=worth)
-        waiting.remove(best)
-        needed = new_rows(best)
-        fits = all(len(chosen[each]) + len(rows) <= cap for each, rows in needed.items())
+        needs = {bundle: new_rows(bundle) for bundle in waiting}
         # A cap smaller than any bundle must still leave something.
-        if fits or best.anchored or not any(chosen.values()):
-            for each, rows in needed.items():
+        if any(chosen.values()) or any(fits(needs[each]) for each in waiting if each.complete):
+            waiting = [bundle for bundle in waiting if bundle.anchored or fits(needs[bundle])]
+        # Those that need no further row come free.
+        taken = [bundle for bundle in waiting if not needs[bundle]]
+        for bundle in taken or sorted(waiting, key=worth, reverse=True)[:1]:
+            waiting.remove(bundle)
+            for each, rows in needs[bundle].items():
                 chosen[each] |= dict.fromkeys(rows[: cap - len(chosen[each])])
-            for bundle in best.lineage():
-                reached |= bundle.bits
+            for link in bundle.lineage():
+                reached |= link.bits
     return {each: list(rows) for each, rows in chosen.items()}, reached
