@@ -212,7 +212,8 @@ def test_a_plain_test_only_reads_and_takes_three_statements(project):
     )
     found = {}
     for name, sql in project.dbt(*UNIT).statements:
-        if sql.strip().lower() not in ("begin", "commit"):
+        # dbt-duckdb lists its databases once an invocation, under whichever node comes first.
+        if sql.strip().lower() not in ("begin", "commit") and "duckdb_databases" not in sql:
             found.setdefault(name, []).append(sql)
     # The first also learns the columns of the mocked model; the second, those of its subject.
     assert sorted(len(found[name]) for name in ("t1", "t2", "t3")) == [2, 3, 4]
