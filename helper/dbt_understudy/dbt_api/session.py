@@ -2,6 +2,7 @@
 
 import contextvars
 import dataclasses
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -47,6 +48,9 @@ def open_session(options: DbtOptions, *flags: str) -> Iterator[Session]:
     load_dotenv(find_dotenv(usecwd=True))
     args = ["test", *options.to_args(), *_SILENT, *flags]
     with ExitStack() as stack:
+        # Nor may a driver log: pyspark prints errors, with the values that they quote.
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable()
         with as_understudy_error():
             root = stack.enter_context(cli.make_context("dbt", args.copy()))
             root.obj = {"dbt_runner_command_args": args}

@@ -22,6 +22,7 @@ _KINDS_OF_ERROR = re.compile(
     r"(Compilation|Conversion|Binder|Catalog|Parser|Invalid Input|IO|Out of (Range|Memory)) Error"
     r"|permission denied|does not exist|invalid input syntax|division by zero|out of range"
     r"|syntax error|statement timeout"
+    r"|CAST_INVALID_INPUT|CAST_OVERFLOW|DIVIDE_BY_ZERO|UNRESOLVED_COLUMN|TABLE_OR_VIEW_NOT_FOUND"
 )
 
 

@@ -29,7 +29,9 @@ SAME = {
     "float_zeros": value("'0'::float8", "'-0'::float8"),
     "not_a_number": value("'nan'::float8", "'nan'::float8"),
     "json_key_order": value("""'{"a": 1, "b": 2}'::json""", """'{"b":2,"a":1}'::json"""),
-    "time_zones": value("'2024-01-01 12:00+00'::timestamptz", "'2024-01-01 14:00+02'::timestamptz"),
+    "time_zones": value(
+        "'2024-01-01 12:00:00+00'::timestamptz", "'2024-01-01 14:00:00+02'::timestamptz"
+    ),
     "float_array": value("array[0.1::float8 + 0.2::float8]", "array[0.3::float8]"),
 }
 CHANGED = {

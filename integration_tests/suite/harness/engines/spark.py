@@ -59,6 +59,16 @@ class Spark:
             rows = self.run(statement.transform(_as_spark_has_it).sql("databricks"))
         return rows
 
+    @contextmanager
+    def time_zone(self, name):
+        """Sets the time zone of dbt's session."""
+        settings = SparkSession.builder.getOrCreate().conf
+        settings.set("spark.sql.session.timeZone", name)
+        try:
+            yield
+        finally:
+            settings.set("spark.sql.session.timeZone", "UTC")
+
     def tables(self):
         return [
             (schema, name)
@@ -73,6 +83,10 @@ class Spark:
 def _as_spark_has_it(node):
     if isinstance(node, exp.Cast) and node.is_type("json"):
         return exp.Anonymous(this="parse_json", expressions=[node.this])
+    if isinstance(node, exp.Table) and isinstance(node.this, exp.GenerateSeries):
+        start, end = node.this.args["start"], node.this.args["end"]
+        numbers = sqlglot.parse_one(f"select int(id) from range({start}, {end} + 1)", "spark")
+        return exp.Subquery(this=numbers, alias=node.args["alias"])
     return node
 
 

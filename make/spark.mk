@@ -1,0 +1,22 @@
+# Spark, which needs Java 17 or later. Each target starts one server and stops it again.
+.PHONY: test-spark test-spark-short bench-spark
+
+SPARK_PYTEST := UNDERSTUDY_ENGINES=spark .venv-spark/bin/pytest -W "ignore:::pyspark.sql.connect.conf"
+SPARK_TESTS := integration_tests/suite/test_verdicts.py helper/tests/test_on_spark.py
+
+.venv-spark/installed: requirements/dev.txt requirements/spark.txt
+	$(PYTHON) -m venv .venv-spark
+	.venv-spark/bin/python -m pip install --quiet --no-deps $(addprefix --requirement ,$^)
+	.venv-spark/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+test-spark: .venv-spark/installed
+	$(SPARK_PYTEST) -k "spark and not spark-utils" $(SPARK_TESTS) \
+		$(addprefix integration_tests/suite/test_,dbt_commands.py internals.py limits.py properties.py) \
+		$(addprefix helper/tests/,diff/test_verdicts.py diff/test_properties.py scaffold/test_rows.py)
+
+test-spark-short: .venv-spark/installed
+	$(SPARK_PYTEST) $(SPARK_TESTS)
+
+bench-spark: .venv-spark/installed
+	PYTHONPATH=integration_tests/suite .venv-spark/bin/python -m benchmarks.spark_diff
