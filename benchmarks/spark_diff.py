@@ -45,8 +45,8 @@ def create_table(schema: str, first: int, rows: int, differs: str) -> str:
     )
 
 
-def measure(folder: Path, rows: int) -> tuple[Span, float]:
-    """When the command ran, and the seconds of the same comparison by hand."""
+def measure(folder: Path, rows: int) -> dict[str, Span]:
+    """When the command ran, and when the same comparison by hand did."""
     cluster = {
         "spark.master": "local-cluster[2,1,2048]",
         "spark.executor.memory": "2g",
@@ -72,14 +72,14 @@ def measure(folder: Path, rows: int) -> tuple[Span, float]:
         by_hand = warehouse.run(BY_HAND)
         for schema in ("prod", "dev"):
             warehouse.run(KEY_CHECK.format(schema))
-        seconds_by_hand = time.time() - end
+        spans = {"understudy diff": (start, end), "By hand": (end, time.time())}
 
     (line,) = (line for line in output.splitlines() if line.startswith("{"))
     found = json.loads(line)["summary"]["rows"]
     planted = (MOVED, MOVED, len(range(MOVED, rows, CHANGED_ONE_IN)))
     if (*found["exclusive"].values(), found["updated"]) != planted or by_hand != [planted]:
         raise RuntimeError(f"Planted {planted}, but found {found}, and by hand {by_hand}")
-    return (start, end), seconds_by_hand
+    return spans
 
 
 def work_by_executor(log: Path, span: Span) -> dict[str, Counter[str]]:
@@ -104,16 +104,18 @@ def work_by_executor(log: Path, span: Span) -> dict[str, Counter[str]]:
 
 def main(rows: int = 10_000_000) -> None:
     with tempfile.TemporaryDirectory(prefix="understudy-benchmark-") as folder:
-        span, by_hand = measure(Path(folder), rows)
+        spans = measure(Path(folder), rows)
         (log,) = Path(folder, "events").glob("app-*")
-        work = work_by_executor(log, span)
-    if sorted(work) != ["0", "1"]:
-        raise RuntimeError(f"Both executors should have worked, not {sorted(work)}")
-    seconds = span[1] - span[0]
-    figures = [f"{rows:,}", f"{seconds:.1f} s", f"{by_hand:.1f} s", f"{seconds / by_hand:.2f}"]
-    print(markdown_table(["Rows a side", "understudy diff", "By hand", "Ratio"], [figures]), "\n")
-    lines = ([name, *(f"{sum_:,}" for sum_ in work[name].values())] for name in sorted(work))
-    print(markdown_table(["Executor", *work["0"]], lines))
+        lines = []
+        for side, (start, end) in spans.items():
+            work = work_by_executor(log, (start, end))
+            if sorted(work) != ["0", "1"]:
+                raise RuntimeError(f"Both executors should have worked, not {sorted(work)}")
+            lines += [
+                [side, f"{end - start:.0f}", name, *(f"{sum_:,}" for sum_ in work[name].values())]
+                for name in sorted(work)
+            ]
+    print(markdown_table([f"{rows:,} rows a side", "Seconds", "Executor", *work["0"]], lines))
 
 
 if __name__ == "__main__":

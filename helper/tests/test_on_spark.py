@@ -28,7 +28,9 @@ MODELS = {
 
 def test_scaffold_finds_the_rare_row_and_shows_no_value(new_project):
     files = {f"models/{name}.sql": sql for name, sql in MODELS.items()}
-    files["models/s.yml"] = {"sources": [{"name": "raw", "tables": [{"name": "people"}, {"name": "strict"}]}]}
+    files["models/s.yml"] = {
+        "sources": [{"name": "raw", "tables": [{"name": "people"}, {"name": "strict"}]}]
+    }
     project = new_project("spark", files)
     project.sql("create schema raw")
     project.warehouse.run(f"create table raw.people as {PEOPLE}")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from importlib.util import find_spec
 
 import pytest
@@ -10,6 +11,8 @@ from cases import CASES, project_files
 from cases.exceptions import exception_for
 from cases.real_types import SET_UP
 from harness.warehouses import ENGINES
+
+CHOSEN = os.environ.get("UNDERSTUDY_CASES", "")
 
 # Real tables with the names of mocked nodes: no case may see or change them.
 DECOYS = """
@@ -57,7 +60,10 @@ def project(new_project, leg):
 
 @pytest.fixture(scope="module")
 def run(project):
-    return project.dbt("test", "--select", "tag:unit_testing", "--threads", "4", "--no-use-colors")
+    """UNDERSTUDY_CASES, a regular expression, narrows the run on a slow engine."""
+    chosen = [case.test_name for case in CASES if re.match(CHOSEN, case.name)] if CHOSEN else []
+    selection = chosen or ["tag:unit_testing"]
+    return project.dbt("test", "--select", *selection, "--threads", "4", "--no-use-colors")
 
 
 def pytest_generate_tests(metafunc):
@@ -68,6 +74,7 @@ def pytest_generate_tests(metafunc):
             pytest.param(leg, case, id=f"{names[leg]}-{case.name}")
             for leg in legs
             for case in cases_for(*leg)
+            if re.match(CHOSEN, case.name)
         ]
         metafunc.parametrize("leg,case", rows, indirect=["leg"], scope="module")
     else:
@@ -93,7 +100,7 @@ def test_the_verdict_comes_from_dbt_utils_where_it_is_installed(run, leg):
 
 
 def test_a_failing_test_compiles_to_sql_that_can_be_pasted(project, run):
-    for name in ("test_a5_doubled", "test_b1_wrong_key", "test_a10_red", "test_a19_no_rows"):
+    for name in ("test_a5_doubled", "test_b1_reads_this_red", "test_a10_red", "test_a19_no_rows"):
         assert project.sql(run[name].compiled)[0][0].endswith("the description")
 
 

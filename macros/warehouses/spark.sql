@@ -5,6 +5,7 @@
   depends on that mode.
 #}
 
+{# Spark computes a CTE anew for each of its readers, unless it holds a random value. #}
 {% macro spark__dialect() %}
   {{ return(dict(understudy.default__dialect(),
     quote='`',
@@ -24,6 +25,7 @@
                 'datetime': 'timestamp_ntz', 'timestamptz': 'timestamp'},
     type_kinds={'float': 'real', 'timestamp': 'timestamptz'},
     file_format='parquet',
+    compute_once='rand() as understudy_chance',
   )) }}
 {% endmacro %}
 

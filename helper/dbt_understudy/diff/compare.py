@@ -71,6 +71,7 @@ class Differ:
             key_size=len(key),
             samples=settings.samples,
             text_type=self._describer.dialect["text"],
+            compute_once=self._describer.dialect.get("compute_once"),
         )
         if pairs and not queries.pairs:
             raise UnderstudyError(

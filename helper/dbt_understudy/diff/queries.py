@@ -30,6 +30,8 @@ class Queries:
     key_size: int
     samples: int
     text_type: str
+    #: SQL of a column that makes the warehouse compute a CTE once, if it needs one.
+    compute_once: str | None
     #: The positions of the key's columns that hold a NULL.
     nullable: frozenset[int] = frozenset()
 
@@ -161,6 +163,9 @@ class Queries:
         )
 
     def _with(self, keys: Keys, steps: dict[str, str], parts: list[str]) -> str:
+        if self.compute_once:
+            once = f"select *, {self.compute_once} from (\n{steps['differing']}\n) understudy_once"
+            steps = steps | {"differing": once}
         if keys != "all":
             repeated = _union(f"{self._key_counts(side)} having count(*) > 1" for side in SIDES)
             steps = {"repeated": repeated} | steps

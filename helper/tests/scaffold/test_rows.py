@@ -131,6 +131,7 @@ BUGS = {
     for name, (sql, *bugs) in MODELS.items()
     for number, (right, wrong) in enumerate(bugs)
 }
+BY_NOTHING = "over (order by 1)"
 SNAPSHOT_BUGS = {
     "history_unchecked": {"checked": ["amount"]},
     "history_undeleted": {"deletes": "ignore"},
@@ -143,7 +144,12 @@ def scaffolded(new_project, engine):
     tables[0]["columns"] = [{"name": "id", "data_tests": ["unique"]}]
     files = {f"models/{name}.sql": model(sql) for name, (sql, *_) in MODELS.items()}
     files["models/sources.yml"] = {"sources": [{"name": "raw", "tables": tables}]}
-    project = new_project(engine, files | {"snapshots/history.sql": snapshot("history")})
+    if engine == "spark":
+        # It has no row_number without an order, and without Delta no snapshot's second run.
+        files["models/unsteady.sql"] = files["models/unsteady.sql"].replace("over ()", BY_NOTHING)
+    else:
+        files["snapshots/history.sql"] = snapshot("history")
+    project = new_project(engine, files)
     project.sql("create schema raw")
     for name, select in RAW.items():
         project.sql(f"create table raw.{name} as select {select}")
@@ -160,10 +166,18 @@ def verdicts(scaffolded):
     bugs = {f"models/{bug}.sql": (name, sql) for bug, (name, sql) in BUGS.items()}
     bugs |= {f"snapshots/{b}.sql": ("history", snapshot(b, **c)) for b, c in SNAPSHOT_BUGS.items()}
     for path, (name, sql) in bugs.items():
+        if name not in scaffolded.summary:
+            continue
+        sql = sql.replace("over ()", BY_NOTHING) if scaffolded.warehouse.name == "spark" else sql
         bug = path.split("/")[1].removesuffix(".sql")
         test = scaffolded.read(f"tests/unit/{name}.sql").replace(f"test('{name}'", f"test('{bug}'")
         scaffolded.write({path: sql, f"tests/unit/{bug}.sql": test})
     return scaffolded.dbt("test", "--select", "tag:unit_testing")
+
+
+def skip_snapshot_on_spark(project, name):
+    if project.warehouse.name == "spark" and name.startswith("history"):
+        pytest.skip("a snapshot needs Delta")
 
 
 def fixture(project, name):
@@ -173,6 +187,7 @@ def fixture(project, name):
 
 @pytest.mark.parametrize("name", [*MODELS, "history"])
 def test_the_test_passes_on_an_empty_database(scaffolded, verdicts, name):
+    skip_snapshot_on_spark(scaffolded, name)
     assert verdicts[name].status == "pass", verdicts[name].text
     assert fixture(scaffolded, f"{name}__expected")
     assert ("by keys alone" in scaffolded.summary[name]) == (name == "recursive")
@@ -180,7 +195,8 @@ def test_the_test_passes_on_an_empty_database(scaffolded, verdicts, name):
 
 
 @pytest.mark.parametrize("bug", [*BUGS, *SNAPSHOT_BUGS])
-def test_the_test_catches_the_bug(verdicts, bug):
+def test_the_test_catches_the_bug(scaffolded, verdicts, bug):
+    skip_snapshot_on_spark(scaffolded, bug)
     assert verdicts[bug].status == "fail", verdicts[bug].text
 
 
