@@ -27,10 +27,11 @@ VALUES = {
 }
 CHANGED_ONE_IN, MOVED = 500, 1000
 
+SAME = " and ".join(f"a.{name} <=> b.{name}" for name in VALUES)
 BY_HAND = f"""
     select count_if(b.id is null), count_if(a.id is null), count_if(a.id = b.id)
     from prod.orders a full outer join dev.orders b on a.id = b.id
-    where a.id is null or b.id is null or not ({" and ".join(f"a.{v} <=> b.{v}" for v in VALUES)})"""
+    where a.id is null or b.id is null or not ({SAME})"""
 KEY_CHECK = "select count(*), count(distinct id) from {}.orders"
 
 type Span = tuple[float, float]

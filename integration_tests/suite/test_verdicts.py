@@ -91,7 +91,7 @@ def test_verdict(run, leg, case):
 
 def test_b13_the_warehouse_is_as_it_was(project, run):
     assert warehouse_state(project) == project.state_before
-    with pytest.raises(Exception, match="(?i)twice"):
+    with pytest.raises(Exception, match=r"(?i)twice"):
         project.sql("select twice(1)")
 
 

@@ -26,7 +26,7 @@
   {% if dialect.backslash_escapes %}
     {% set text = text | replace('\\', dialect.escaped_backslash) | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r') %}
     {# Spark would fill in ${name}, even inside a string. #}
-    {{ return(text | replace('${', '$\\u007b') if dialect.substitutes_variables else text) }}
+    {{ return(text | replace('${', '$\\{') if dialect.substitutes_variables else text) }}
   {% endif %}
   {{ return(text | replace("'", "''")) }}
 {% endmacro %}
