@@ -75,6 +75,9 @@ class Session:
     def __init__(self, ctx: click.Context) -> None:
         self.config: Any = ctx.obj["runtime_config"]
         self.root = Path(self.config.project_root).resolve()
+        if getattr(self.config.credentials, "method", None) == "session":
+            # dbt-spark starts a Spark that logs to this terminal, and its errors quote values.
+            self.config.credentials.server_side_parameters["spark.log.level"] = "OFF"
         with name_unreadable_files(self.config):
             requires.setup_manifest(ctx, write=False)
         self.adapter: Any = get_adapter(self.config)
