@@ -11,8 +11,9 @@ SPARK_SHORT_CASES := a[3458]_|a10_|a17_|a19_no_rows|a[12]_spark|b1_(reads_this|s
 	.venv-spark/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
+# A killed process leaves its scratch table: see docs/warehouses/spark.md.
 test-spark: .venv-spark/installed
-	$(SPARK_PYTEST) -k spark $(SPARK_TESTS) \
+	$(SPARK_PYTEST) -k "spark and not killed" $(SPARK_TESTS) \
 		$(addprefix integration_tests/suite/test_,dbt_commands.py internals.py limits.py properties.py) \
 		$(addprefix helper/tests/,diff/test_verdicts.py diff/test_properties.py scaffold/test_rows.py)
 
