@@ -101,13 +101,6 @@ AUDIT = """
 {% endmacro %}
 """
 
-#: A process's peak memory starts at its parent's, so a small process must start the measured one.
-PEAK = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
 
 def create(folder: Path, warehouse: Any) -> Any:
     shapes = [*SHAPES.values(), SMALL]
@@ -159,9 +152,8 @@ def memory(project: Any) -> str:
     timed([program("dbt"), "parse"], project.root)
     rows = []
     for shape in (SMALL, SHAPES["every row differs"]):
-        output = timed([sys.executable, "-c", PEAK, *diff_command(shape.name)], project.root).output
-        assert "1 different" in output, output
-        rows.append([f"{ROWS['postgres'] // shape.fewer:,}", int(output.split()[-1]) // 1024])
+        run = timed(diff_command(shape.name), project.root, exit_code=1)
+        rows.append([f"{ROWS['postgres'] // shape.fewer:,}", round(run.peak_megabytes)])
     return markdown_table(["Rows on Postgres, all differing", "Peak memory (MB)"], rows)
 
 

@@ -12,7 +12,6 @@ from typing import Any
 from benchmarks.timing import markdown_table, program, side_by_side, timed
 from harness import Project, warehouses
 
-#: Postgres comes first: a child inherits its peak memory from this process, which DuckDB swells.
 LARGEST = {"postgres": 1_000_000, "duckdb": 10_000_000}
 
 #: Each table's share of the largest, and its columns, of the row's number `i`.

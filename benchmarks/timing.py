@@ -4,12 +4,19 @@ import os
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 _ENV = {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+# A process's peak memory starts at its parent's, so a small process starts the measured one.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.run(sys.argv[1:], stderr=subprocess.STDOUT).returncode
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - start, peak, status, file=sys.stderr)
+"""
 
 
 @dataclass(frozen=True)
@@ -26,22 +33,17 @@ def program(name: str) -> str:
 
 def timed(command: Sequence[str | Path], cwd: Path, exit_code: int = 0) -> Timing:
     """Run a command to its end. Any other exit code is an error: a failed run times nothing."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        command,
+    done = subprocess.run(
+        [sys.executable, "-c", _MEASURE, *command],
         cwd=cwd,
         env=os.environ | _ENV,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        capture_output=True,
         text=True,
-    ) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if os.waitstatus_to_exitcode(status) != exit_code:
-        raise RuntimeError(f"{command} did not exit with {exit_code}:\n{output[-3000:]}")
-    return Timing(seconds, usage.ru_maxrss / 1024, output)
+    )
+    seconds, peak_kilobytes, status = done.stderr.split()
+    if int(status) != exit_code:
+        raise RuntimeError(f"{command} did not exit with {exit_code}:\n{done.stdout[-3000:]}")
+    return Timing(float(seconds), int(peak_kilobytes) / 1024, done.stdout)
 
 
 def side_by_side(sides: Mapping[str, Callable[[], float]], rounds: int = 3) -> dict[str, float]:

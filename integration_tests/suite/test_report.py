@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from cases.case import expect
+from cases.case import expect, mock
 from harness.project import unit_test
 
 WIDE = [f"column_{n}" for n in range(30)]
@@ -27,6 +27,9 @@ def run(new_project):
         "tests/long_text.sql": unit_test(
             "long", expect(rows=[{"id": 1, "text": "x" * 500 + "a" + "y" * 500}])
         ),
+        "models/named.sql": "select id, name from {{ ref('small') }}",
+        "tests/null_shown.sql": unit_test("named", mock("small", "id\n1"), expect("name\na")),
+        "tests/other_cause.sql": unit_test("named", mock("small", "id\n1"), expect("id\n2")),
         "tests/refused.sql": unit_test("small", expect("nme\na")),
     }
     return new_project("duckdb", files).dbt("test", "--no-use-colors")
@@ -63,3 +66,8 @@ def test_long_texts_are_shown_where_they_part(run):
 def test_a_refusal_names_the_case_without_a_trail_of_macros(run):
     assert "small: the description" in run["refused"].text
     assert "in macro" not in run["refused"].text
+
+
+def test_a_left_out_column_is_blamed_only_where_it_may_be_the_cause(run):
+    assert "leaves name NULL" in run["null_shown"].text
+    assert "leaves" not in run["other_cause"].text

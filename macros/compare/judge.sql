@@ -22,7 +22,7 @@
     {{ return(dict(verdict, sql=understudy.passed_sql(verdict))) }}
   {% endif %}
   {{ return(dict(verdict,
-    report=understudy.failure_report(verdict, rows, blind or understudy.left_out_but_mentioned(stage, query)),
+    report=understudy.failure_report(verdict, rows, blind or understudy.likely_causes(stage, query, rows, table.size)),
     sql=understudy.failed_sql(verdict, stage, comparison, rows),
   )) }}
 {% endmacro %}

@@ -30,6 +30,19 @@
   {{ return(understudy.left_out_but_mentioned(stage, query, tested | join(' '))) }}
 {% endmacro %}
 
+{# Those of them that may explain a failure: any, if no row or a NULL came back; else those tested. #}
+{% macro likely_causes(stage, query, rows, expected_count) %}
+  {% set given = [] %}
+  {% for row in rows if row[0] == 'a_minus_b' %}
+    {% do given.extend(row | list) %}
+  {% endfor %}
+  {% set nothing_came_back = not given and rows | map('list') | map('last') | map('int') | sum == expected_count %}
+  {% if nothing_came_back or none in given %}
+    {{ return(understudy.left_out_but_mentioned(stage, query)) }}
+  {% endif %}
+  {{ return(understudy.blind_filters(stage, query)) }}
+{% endmacro %}
+
 {# What to tell the user if the warehouse rejects the subject while a mock's columns are in doubt. #}
 {% macro unknown_columns_advice(stage) %}
   {% set doubtful = [] %}
