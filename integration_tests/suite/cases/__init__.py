@@ -1,10 +1,10 @@
 """The one table of cases that every engine runs: each a test file and the verdict it must get."""
 
-from cases import core, hard_models, inputs, real_types, spark
+from cases import cloud, core, hard_models, inputs, real_types, spark
 from cases.case import Case
 
 CASES: list[Case] = [*core.CASES, *inputs.CASES, *hard_models.CASES, *real_types.CASES]
-CASES += spark.CASES
+CASES += [*cloud.CASES, *spark.CASES]
 SHARED_FILES = core.FILES | inputs.FILES | hard_models.FILES | real_types.FILES
 
 

@@ -41,10 +41,11 @@ class Case:
         test = test if self.subject else self.body
         return files | {f"tests/{self.test_name}.sql": test.encode()} | self.files
 
-    def check(self, outcome):
+    def check(self, outcome, fold=str):
+        """`fold` hides the letter case of names, for an engine that changes it."""
         assert outcome.status == self.verdict, outcome.text
         for text in [self.says] if isinstance(self.says, str) else self.says:
-            assert text in outcome.text, outcome.text
+            assert fold(text) in fold(outcome.text), outcome.text
 
 
 def call(macro, *arguments, **named):

@@ -73,7 +73,8 @@ UPGRADE = mock("accounts", "id,plan,changed\n1,pro,2024-02-01")
 HISTORY = "plan,dbt_valid_from,dbt_valid_to\n"
 BATCHED = """
     {{ config(materialized='incremental', incremental_strategy='microbatch', event_time='seen', batch_size='day', begin='2020-01-01',
-              unique_key='seen' if target.type == 'postgres' else none) }}
+              unique_key='seen' if target.type == 'postgres' else none,
+              partition_by={'field': 'seen', 'data_type': 'datetime', 'granularity': 'day'} if target.type == 'bigquery' else none) }}
     select min(seen) as seen, count(*) as n from {{ ref('visits') }} having count(*) > 0
 """
 VISITS = mock(
@@ -471,6 +472,7 @@ CASES = [
         {% call set_sql_header(config) %}
         {% if target.type == 'duckdb' %} create macro twice(x) as x * 2;
         {% elif target.type == 'bigquery' %} create temp function twice(x int64) as (x * 2);
+        {% elif target.type == 'snowflake' %} create temporary function twice(x int) returns int as 'x * 2';
         {% else %} create function twice(x int) returns int as 'select x * 2' language sql; {% endif %}
         {% endcall %}
         select twice(id) as id from {{ ref('u') }}
