@@ -86,7 +86,7 @@ def test_verdict(run, leg, case):
     if exception := exception_for(leg[0], case):
         exception.check(case, outcome)
     else:
-        case.check(outcome)
+        case.check(outcome, str.upper if leg[0] == "snowflake" else str)
 
 
 def test_b13_the_warehouse_is_as_it_was(project, run):

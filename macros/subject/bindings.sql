@@ -25,8 +25,13 @@
     {% set real = understudy.manifest().nodes[node.unique_id] %}
     {% do values.update({
       'this': understudy.node_relation(node), 'database': node.database, 'schema': node.schema,
-      'model': dict(real.to_dict(omit_none=true), **({'batch': frame.batch} if frame.batch else {})),
+      'model': real.to_dict(omit_none=true),
     }) %}
+    {% if frame.batch %}
+      {# dbt-snowflake's strategy reads the batch from the config. #}
+      {% do values.model.update({'batch': frame.batch, 'config': dict(values.model.config,
+        __dbt_internal_microbatch_event_time_start=frame.batch.event_time_start, __dbt_internal_microbatch_event_time_end=frame.batch.event_time_end)}) %}
+    {% endif %}
     {# Before dbt 1.12 a macro cannot be rewritten, and one that calls `config()` needs the real one. #}
     {% if layers is not none or frame.get('strategy') or 'config.' in node.raw_code %}
       {% do values.update({'config': understudy.stand_in_config(real)}) %}

@@ -174,7 +174,9 @@ class Queries:
 
 
 def _filtered(relation: str, where: str | None) -> str:
-    return f"{relation} where (\n{where}\n)" if where else relation
+    """Without the alias, BigQuery would read a column named like its table as the whole row."""
+    table = f"{relation} understudy_table"
+    return f"{table} where (\n{where}\n)" if where else table
 
 
 def _surplus(rows: str, names: list[str]) -> str:

@@ -121,6 +121,7 @@ CASES = {
         "select 1 as id, cast(v as int) as v from (select v from dev.c2 offset 0) t",
     ),
     "c10": (None, "select 1 as id"),
+    "v": value("1", "2"),
     "unbuilt": ("select 1 as id", None),
     "odd_names": (rows(ODD_NAMES, "1, 1, 1, 1, 1, 1, 1"), rows(ODD_NAMES, "1, 2, 1, 2, 1, 1, 2")),
     "retyped_key": (rows("id, v", "1, 1", "2, 2"), rows("id, v", "'1', 1", "'2', 3")),
@@ -249,6 +250,10 @@ def test_c10_one_relation_on_both_sides_is_refused(project, schema):
 def test_names_stay_names(diffs):
     changes = diffs["odd_names"]["summary"]["stats"]["diffCounts"]
     assert changes == {"order": 1, "Mixed Case": 0, 'a"b%s': 1, "mark": 0, "k0": 0, "c0": 1}
+
+
+def test_a_column_named_like_its_table(diffs):
+    assert change(diffs["v"]) == ("1", "2")
 
 
 def test_a_key_that_changed(diffs):

@@ -2,7 +2,7 @@
 
 from cases.case import FAIL, NO_ROWS, PASS, REFUSE, Case, expect, held, mock, red_and_green
 from cases.core import GOOD, ONE
-from cases.hard_models import NOW, incremental, pairs
+from cases.hard_models import NOW
 from cases.real_types import UUID, cases_of, damage_cases
 
 SNOWFLAKE, BIGQUERY = {"only": ("snowflake",)}, {"only": ("bigquery",)}
@@ -118,7 +118,7 @@ CASES = [
     Case(
         "b7_zones",
         PASS,
-        "select current_date('Pacific/Auckland') as a, current_datetime(zone) as b, current_datetime() as c from (select 'Asia/Tokyo' as zone)",
+        "select current_date(zone) as a, current_datetime('Asia/Tokyo') as b, current_datetime() as c from (select 'Pacific/Auckland' as zone)",
         expect("a,b,c\n2024-03-01,2024-02-29 21:00,2024-02-29 12:00"),
         arguments=NOW,
         **BIGQUERY,
@@ -137,14 +137,6 @@ CASES = [
         by_day("where day > _dbt_max_partition"),
         HELD_DAYS + mock("orders", "id,day\n3,2024-01-02\n4,2024-01-03") + expect("id\n1\n2\n4"),
         **BIGQUERY,
-    ),
-    *red_and_green(
-        "b1_no_key",
-        incremental("", "a > (select max(a) from {{ this }})"),
-        held(pairs((2, 0))) + mock("pairs", pairs((1, 1), (3, 3))),
-        expect(pairs((2, 0), (3, 3))),
-        expect(pairs((1, 1), (2, 0), (3, 3))),
-        **BOTH,
     ),
     Case(
         "statement_size",

@@ -26,6 +26,8 @@ def mended(node):
         # DuckDB keeps temporary tables apart from every schema.
         node.set("db", None)
         node.set("catalog", None)
+    elif isinstance(node, exp.Create) and node.kind == "FUNCTION":
+        node.set("expression", parse_one(node.expression.name, read="snowflake"))
     elif isinstance(node, exp.Collate) and not node.expression.name:
         return node.this
     elif isinstance(node, exp.JSONFormat):
@@ -66,6 +68,8 @@ def execute_or_report(self, command, *args, **kwargs):
     """Any other error is an HTTP 500, which the connector retries for ever."""
     try:
         result = execute(self, command, *args, **kwargs)
+        if self._last_sql.startswith(("MERGE", "CREATE")):
+            self._last_sql, self._arrow_table = "select 1 as done", None
         as_rowtype(self._describe_last_sql())
     except ProgrammingError:
         raise
@@ -84,7 +88,7 @@ def rowtype_in_microseconds(described):
 
 Cursor.execute, Cursor._transform = execute_or_report, transform_mended
 Cursor._transform_explode = explode_but_merge
-# This one loses the characters that `rtrim` is given.
-transforms.trim_cast_varchar = lambda node: node
+# One loses the characters that `rtrim` is given, and the other overflows.
+transforms.trim_cast_varchar = transforms.random = lambda node: node
 sys.modules["fakesnow.server"].describe_as_rowtype = rowtype_in_microseconds
 uvicorn.run(app, host="127.0.0.1", port=int(sys.argv[1]), log_level="warning")

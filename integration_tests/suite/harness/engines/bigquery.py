@@ -3,7 +3,11 @@
 import itertools
 from contextlib import contextmanager
 
+from google.auth.credentials import AnonymousCredentials
+from google.cloud import bigquery
+
 from harness.emulators import emulator
+from harness.emulators.translation import translated
 
 
 class BigQuery:
@@ -24,16 +28,20 @@ class BigQuery:
             "job_retries": 0,
         }
 
-    def sql(self, statement):
-        from google.auth.credentials import AnonymousCredentials
-        from google.cloud import bigquery
+    def sql(self, statements):
+        with self._client() as client:
+            for sql in translated(statements, self.name):
+                rows = client.query(sql, retry=None, job_retry=None).result()
+            return [tuple(row.values()) for row in rows]
 
+    def tables(self):
+        with self._client() as client:
+            found = (table for each in client.list_datasets() for table in client.list_tables(each))
+            return sorted((table.dataset_id, table.table_id) for table in found)
+
+    def _client(self):
         options = {"api_endpoint": self.endpoint}
-        with bigquery.Client(
-            self.database, AnonymousCredentials(), client_options=options
-        ) as client:
-            job = client.query(statement, retry=None, job_retry=None)
-            return [tuple(row.values()) for row in job.result()]
+        return bigquery.Client(self.database, AnonymousCredentials(), client_options=options)
 
 
 @contextmanager

@@ -2,9 +2,11 @@
 
 import itertools
 from contextlib import contextmanager
-from io import StringIO
+
+from snowflake import connector
 
 from harness.emulators import emulator
+from harness.emulators.translation import translated
 
 
 class Snowflake:
@@ -28,12 +30,15 @@ class Snowflake:
     def output(self, schema):
         return {"type": "snowflake", "schema": schema, "connect_retries": 0} | self.address
 
-    def sql(self, statement):
-        from snowflake import connector
-
+    def sql(self, statements):
         with connector.connect(**self.address) as connection:
-            *_, last = connection.execute_stream(StringIO(statement))
-            return last.fetchall()
+            cursor = connection.cursor()
+            return [cursor.execute(sql).fetchall() for sql in translated(statements, self.name)][-1]
+
+    def tables(self):
+        """Its `information_schema` also lists the emulator's own tables."""
+        found = self.sql(f"select table_schema, table_name from {self.database}.information_schema.tables")
+        return sorted(table for table in found if "INFORMATION_SCHEMA" not in table[0].upper())
 
 
 @contextmanager
