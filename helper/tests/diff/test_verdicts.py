@@ -134,10 +134,23 @@ CASES = {
     ),
 }
 
+#: The tables that an engine cannot hold, and why.
+LACKS = {
+    "snowflake": {
+        "intervals": "the emulator has no interval columns",
+        "widest_decimals": "the emulator keeps number(38,0) in 64 bits",
+    },
+    "bigquery": {
+        "c5_empty_array": "a table keeps a NULL array as an empty one",
+        "widest_decimals": "the emulator has 38 digits, not 76",
+    },
+}
+
 
 @pytest.fixture(scope="module")
 def project(tables_project, engine):
-    return tables_project(engine, CASES)
+    cases = {name: case for name, case in CASES.items() if name not in LACKS.get(engine, {})}
+    return tables_project(engine, cases)
 
 
 @pytest.fixture(scope="module")
@@ -146,8 +159,12 @@ def run(project, diff_json):
 
 
 @pytest.fixture
-def diffs(run):
-    return run[1]
+def diffs(run, engine):
+    class Diffs(dict):
+        def __missing__(self, name):
+            pytest.skip(f"{engine}: {LACKS[engine][name]}")
+
+    return Diffs(run[1])
 
 
 def counts(diff):

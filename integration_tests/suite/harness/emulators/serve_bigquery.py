@@ -96,6 +96,7 @@ def load_spatial(engine):
 execute, run_query = DuckDBEngine.execute, executor._run_query_body
 executor._run_query_body, ScriptInterpreter._exec_raise = run_or_report, raise_or_raise_again
 DuckDBEngine._load_spatial, DuckDBEngine.execute = load_spatial, execute_respelt
+executor._translator = type(executor._translator)()
 tables.router.get("/projects/{project_id}/datasets/{dataset_id}/tables")(list_tables)
 tables.router.routes.insert(0, tables.router.routes.pop())
 main(["start", "--rest-port", sys.argv[1], "--grpc-port", "0", "--log-level", "error"])
