@@ -33,6 +33,17 @@ def tables_project(new_project):
     return create
 
 
+def with_lower_names(found):
+    """Columns' names, which stand as keys and in lists, as an engine that folds to lower has them."""
+
+    def name(text):
+        return text.lower() if isinstance(text, str) and text.isupper() else with_lower_names(text)
+
+    if isinstance(found, dict):
+        return {name(key): with_lower_names(value) for key, value in found.items()}
+    return [name(item) for item in found] if isinstance(found, list) else found
+
+
 @pytest.fixture(scope="session")
 def diff_json():
     """Runs `diff --json`, and returns the exit status and each model's object, by name."""
@@ -41,6 +52,8 @@ def diff_json():
         result = project.understudy("diff", "--json", *args)
         objects = [json.loads(line) for line in result.stdout.splitlines()]
         assert objects, result.stderr
+        if project.warehouse.name == "snowflake":
+            objects = with_lower_names(objects)
         return result.exit_code, {each["model"].split(".", 2)[2]: each for each in objects}
 
     return run

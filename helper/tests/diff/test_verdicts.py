@@ -138,6 +138,7 @@ CASES = {
 LACKS = {
     "snowflake": {
         "intervals": "the emulator has no interval columns",
+        "float_array": "an array's items have no type, so its floats compare by their text",
         "widest_decimals": "the emulator keeps number(38,0) in 64 bits",
     },
     "bigquery": {
