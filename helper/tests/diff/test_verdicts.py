@@ -96,6 +96,7 @@ CASES = {
         rows("id, v", "'é', 9", "'e', 2", "'a@c', 3"),
     ),
     "c4": value("2::int", "999::bigint"),
+    "c4_decimal": value("2::int", "999::decimal(9,2)"),
     "c6": (rows("id, email", "1, 'a'"), rows("id, email", "1, 'b'"), unique("id", "email")),
     "c7": (
         rows("v, gone", "'x', 1", "'x', 1", "'y', 1", "null, 1"),
@@ -134,14 +135,17 @@ CASES = {
     ),
 }
 
+ONE_TYPE = "both sides have one type here"
 #: The tables that an engine cannot hold, and why.
 LACKS = {
     "snowflake": {
+        **dict.fromkeys(["c4", "real_to_double"], ONE_TYPE),
         "intervals": "the emulator has no interval columns",
         "float_array": "an array's items have no type, so its floats compare by their text",
         "widest_decimals": "the emulator keeps number(38,0) in 64 bits",
     },
     "bigquery": {
+        **dict.fromkeys(["c4", "real_to_double", "wider_decimal", "finer_decimal"], ONE_TYPE),
         "c5_empty_array": "a table keeps a NULL array as an empty one",
         "widest_decimals": "the emulator has 38 digits, not 76",
     },
@@ -224,9 +228,10 @@ def test_c3_keys_stay_distinct(diffs):
     assert diffs["c3_text"]["rows"]["diff"][0]["id"]["dataset1"] == "é"
 
 
-def test_c4_both_the_type_and_the_value(diffs):
-    assert diffs["c4"]["columns"]["typeChanged"] == ["v"]
-    assert change(diffs["c4"]) == ("2", "999")
+@pytest.mark.parametrize("name", ["c4", "c4_decimal"])
+def test_c4_both_the_type_and_the_value(diffs, name):
+    assert diffs[name]["columns"]["typeChanged"] == ["v"]
+    assert change(diffs[name]) == ("2", "999")
 
 
 def test_c6_two_unique_tests_give_one_key(diffs):
@@ -262,7 +267,9 @@ def test_c9_a_failing_query_gives_its_error_and_stops_no_other(run):
 def test_c10_one_relation_on_both_sides_is_refused(project, schema):
     result = project.understudy("diff", "--select", "c10", "--prod-schema", schema)
     assert result.exit_code == 2
-    assert "Both sides are" in result.stdout
+    # To BigQuery, DEV is another dataset.
+    is_other = (project.warehouse.name, schema) == ("bigquery", "DEV")
+    assert ("is missing" if is_other else "Both sides are") in result.stdout
 
 
 def test_names_stay_names(diffs):
