@@ -129,7 +129,9 @@ def test_redshift_refuses_a_statement_past_its_limit(session, dialect):
 
 def test_redshift_inherits_no_macro_of_postgres():
     code = "".join(path.read_text() for path in REPO.glob("macros/**/*.sql"))
-    postgres, redshift = (set(re.findall(rf"macro {it}__(\w+)", code)) for it in ("postgres", "redshift"))
+    postgres, redshift = (
+        set(re.findall(rf"macro {it}__(\w+)", code)) for it in ("postgres", "redshift")
+    )
     assert postgres
     assert postgres - redshift == set()
 
@@ -143,7 +145,9 @@ def test_floats_by_arithmetic_keep_twelve_digits(session):
     floats += [0.0, 5e-324, 1.7976931348623157e308]
     rows = ", ".join(f"({place}, '{each!r}'::double)" for place, each in enumerate(floats))
     text = session.macro("float_text", "x", None)
-    texts = [it for (it,) in session.query(f"select {text} from (values {rows}) t (i, x) order by i")]
+    texts = [
+        it for (it,) in session.query(f"select {text} from (values {rows}) t (i, x) order by i")
+    ]
     rounded = [Decimal(f"{each:.12g}") for each in floats]
     assert list(map(Decimal, texts)) == rounded
     assert len(set(texts)) == len(set(rounded))

@@ -118,8 +118,24 @@ SNAPSHOT = """
 """
 
 
+#: What BigQuery spells otherwise.
+ON_BIGQUERY = {
+    "except select": "except distinct select",
+    "intersect select": "intersect distinct select",
+    "score % 2": "mod(score, 2)",
+    "random()": "rand()",
+    "current_date - day": "date_diff(current_date, day, day)",
+}
+
+
 def model(sql):
     return sql.format(**{name: f"{{{{ source('raw', '{name}') }}}}" for name in RAW})
+
+
+def spelt(sql, engine):
+    for usual, own in ON_BIGQUERY.items() if engine == "bigquery" else ():
+        sql = sql.replace(usual, own)
+    return sql
 
 
 def snapshot(name, checked=("amount", "day"), deletes="invalidate"):
@@ -142,7 +158,7 @@ SNAPSHOT_BUGS = {
 def scaffolded(new_project, engine):
     tables = [{"name": name} for name in RAW]
     tables[0]["columns"] = [{"name": "id", "data_tests": ["unique"]}]
-    files = {f"models/{name}.sql": model(sql) for name, (sql, *_) in MODELS.items()}
+    files = {f"models/{name}.sql": spelt(model(sql), engine) for name, (sql, *_) in MODELS.items()}
     files["models/sources.yml"] = {"sources": [{"name": "raw", "tables": tables}]}
     if engine == "spark":
         # It has no row_number without an order, and without Delta no snapshot's second run.
@@ -161,7 +177,7 @@ def scaffolded(new_project, engine):
 
 
 @pytest.fixture(scope="module")
-def verdicts(scaffolded):
+def verdicts(scaffolded, engine):
     """Each bug is a copy of its model, with a copy of that model's test."""
     bugs = {f"models/{bug}.sql": (name, sql) for bug, (name, sql) in BUGS.items()}
     bugs |= {f"snapshots/{b}.sql": ("history", snapshot(b, **c)) for b, c in SNAPSHOT_BUGS.items()}
@@ -171,7 +187,7 @@ def verdicts(scaffolded):
         sql = sql.replace("over ()", BY_NOTHING) if scaffolded.warehouse.name == "spark" else sql
         bug = path.split("/")[1].removesuffix(".sql")
         test = scaffolded.read(f"tests/unit/{name}.sql").replace(f"test('{name}'", f"test('{bug}'")
-        scaffolded.write({path: sql, f"tests/unit/{bug}.sql": test})
+        scaffolded.write({path: spelt(sql, engine), f"tests/unit/{bug}.sql": test})
     return scaffolded.dbt("test", "--select", "tag:unit_testing")
 
 

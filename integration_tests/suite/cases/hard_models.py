@@ -109,7 +109,10 @@ CASES = [
     ),
     *red_and_green(
         "b1_reads_this",
-        incremental("incremental_strategy='merge' if target.type == 'bigquery' else 'append'", "a > (select max(a) from {{ this }})"),
+        incremental(
+            "incremental_strategy='merge' if target.type == 'bigquery' else 'append'",
+            "a > (select max(a) from {{ this }})",
+        ),
         held(pairs((2, 0))) + mock("pairs", pairs((1, 1), (3, 3))),
         expect(pairs((2, 0), (3, 3))),
         expect(pairs((1, 1), (2, 0), (3, 3))),

@@ -27,7 +27,12 @@ MACROS = r"""
         when json_type(x) in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number' else lower(json_type(x)) end;
 """
 #: NUMERIC has nine decimals. BIGNUMERIC has more digits than DuckDB can hold.
-RESPELT = {"LOWER(JSON_TYPE(": "(bigquery_json_type(", "DECIMAL(18, 3)": "DECIMAL(38, 9)", " AS DECIMAL)": " AS DECIMAL(38, 9))", "DECIMAL(38, 5)": "DECIMAL(38, 18)"}
+RESPELT = {
+    "LOWER(JSON_TYPE(": "(bigquery_json_type(",
+    "DECIMAL(18, 3)": "DECIMAL(38, 9)",
+    " AS DECIMAL)": " AS DECIMAL(38, 9))",
+    "DECIMAL(38, 5)": "DECIMAL(38, 18)",
+}
 PARTITIONS = r"set \((\w+)\) = \(\s*select as struct\s+array_agg\(distinct (.*) IGNORE NULLS\)"
 
 
@@ -69,7 +74,9 @@ async def raise_or_raise_again(script, statement):
 async def run_or_report(**arguments):
     """Any other error is an HTTP 500, which the client retries for ten minutes."""
     # It cannot read how dbt collects the partitions to replace.
-    arguments["bq_sql"] = re.sub(PARTITIONS, r"set \1 = (select array_agg(distinct \2)", arguments["bq_sql"])
+    arguments["bq_sql"] = re.sub(
+        PARTITIONS, r"set \1 = (select array_agg(distinct \2)", arguments["bq_sql"]
+    )
     try:
         return await run_query(**arguments)
     except DomainError:

@@ -22,6 +22,8 @@ def _portable(node, dialect):
         return exp.ParseJSON(this=node.this)
     if isinstance(node, exp.Cast) and node.is_type("array") and dialect == "snowflake":
         return exp.Cast(this=node.this, to=exp.DataType.build("array"))
+    if isinstance(node, exp.Add) and node.this.is_type("date"):
+        return exp.DateAdd(this=node.this, expression=node.expression, unit=exp.var("day"))
     if isinstance(node, exp.Table) and isinstance(node.this, exp.GenerateSeries):
         numbers = NUMBERS[dialect].format(**node.this.args)
         select = f"(select n as {node.alias_column_names[0]} from ({numbers}) numbers) {node.alias}"

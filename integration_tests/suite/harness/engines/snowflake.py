@@ -37,7 +37,9 @@ class Snowflake:
 
     def tables(self):
         """Its `information_schema` also lists the emulator's own tables."""
-        found = self.sql(f"select table_schema, table_name from {self.database}.information_schema.tables")
+        found = self.sql(
+            f"select table_schema, table_name from {self.database}.information_schema.tables"
+        )
         return sorted(table for table in found if "INFORMATION_SCHEMA" not in table[0].upper())
 
 
