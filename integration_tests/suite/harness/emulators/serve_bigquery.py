@@ -23,12 +23,15 @@ MACROS = r"""
     set autoinstall_known_extensions = false;
     create macro bigquery_text(x) as case when typeof(x) like 'DECIMAL%'
         then regexp_replace(cast(x as varchar), '\.0*$|(\.\d*[1-9])0+$', '\1') else cast(x as varchar) end;
+    create macro bigquery_hash(x) as cast(hash(x) >> 1 as bigint);
     create macro bigquery_json_type(x) as case when json_type(x) = 'VARCHAR' then 'string'
         when json_type(x) in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number' else lower(json_type(x)) end;
 """
 #: NUMERIC has nine decimals. BIGNUMERIC has more digits than DuckDB can hold.
+#: The emulator's own hash takes minutes on a large table.
 RESPELT = {
     "LOWER(JSON_TYPE(": "(bigquery_json_type(",
+    "BQEMU_FARM_FINGERPRINT(": "bigquery_hash(",
     "DECIMAL(18, 3)": "DECIMAL(38, 9)",
     " AS DECIMAL)": " AS DECIMAL(38, 9))",
     "DECIMAL(38, 5)": "DECIMAL(38, 18)",

@@ -14,7 +14,7 @@ as_rowtype = rowtype.describe_as_rowtype
 
 
 def duck(template, value):
-    return exp.replace_placeholders(parse_one(template, read="duckdb"), value=value)
+    return exp.replace_placeholders(parse_one(template, read="duckdb"), value=value.copy())
 
 
 def is_scratch(node):
@@ -28,6 +28,8 @@ def mended(node):
         node.set("catalog", None)
     elif isinstance(node, exp.Create) and node.kind == "FUNCTION":
         node.set("expression", parse_one(node.expression.name, read="snowflake"))
+    elif isinstance(node, exp.Anonymous) and node.name.lower() == "hash":
+        return duck("cast(:value >> 1 as bigint)", node)  # Snowflake's is signed.
     elif isinstance(node, exp.Collate) and not node.expression.name:
         return node.this
     elif isinstance(node, exp.JSONFormat):
