@@ -153,7 +153,7 @@ class Bench:
 
 
 def _check(output: str, tests: int) -> None:
-    if not re.search(rf"PASS={tests}\b|\b{tests} passed|Ran {tests} tests?", output):
+    if not re.search(rf"PASS={tests}\b|\b{tests} passed|Successfully Ran `{tests}` Test", output):
         raise RuntimeError(f"Expected {tests} tests to pass:\n{output[-2000:]}")
 
 

@@ -2,6 +2,7 @@
 
 {# Starts a `unit_test` block: the calls inside it now add to `case`. #}
 {% macro open_case(case, extra, named) %}
+  {% do understudy.hasten_lookups() %}
   {% set state = understudy.test_state() %}
   {% if state.get('open') %}
     {% do understudy.refuse('unit_test is inside another unit_test. Close the first with {% endcall %}.') %}

@@ -7,7 +7,6 @@
 
 {# Returns the verdict: `passed`, `report`, `sql` (rows only if it failed), and what the case touched. #}
 {% macro run_case(case) %}
-  {% do understudy.hasten_lookups() %}
   {% do understudy.test_state().update({'case': case}) %}
   {% do understudy.check_case(case) %}
   {{ return(understudy.guarded(understudy.judged_case, case)) }}

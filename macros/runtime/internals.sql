@@ -97,10 +97,17 @@
   {% endif %}
 {% endmacro %}
 
-{# Since dbt 1.12 each macro call looks its names up through a dozen layers. This puts the commonest in the first. #}
+{#
+  Since dbt 1.12 each macro call looks its names up through a dozen layers. This puts the commonest
+  in the first, and swaps the macros that always give the same for a cycler of that one value.
+#}
 {% macro hasten_lookups() %}
   {% if understudy.maps is defined %}
-    {% do context.update({'understudy': dict(understudy), 'understudy_memo': understudy.memo(), 'return': return, 'modules': modules,
-      'builtins': builtins, 'dict': dict, 'namespace': namespace, 'range': range, 'zip': zip}) %}
+    {% set macros = dict(understudy) %}
+    {% for name in ('memo', 'test_state', 'on_v2', 'dialect', 'node_index', 'real_adapter') %}
+      {% do macros.update({name: cycler(macros[name]()).next}) %}
+    {% endfor %}
+    {% do context.update({'understudy': macros, 'return': return, 'modules': modules, 'builtins': builtins,
+      'dict': dict, 'namespace': namespace, 'range': range, 'zip': zip}) %}
   {% endif %}
 {% endmacro %}

@@ -10,9 +10,17 @@ from typing import Any
 def taking_turns[T, R](
     adapter: Any, at_once: int, work: Callable[[T], R]
 ) -> Iterator[Callable[[T], R]]:
-    """Yields `work`, changed to hold one of `at_once` turns from its first statement to its end."""
+    """Yields `work`, changed to hold one of `at_once` turns while it uses the warehouse."""
     turns, thread = threading.Semaphore(at_once), threading.local()
-    connection = adapter.connections.get_thread_connection
+    connection, add_query = (
+        adapter.connections.get_thread_connection,
+        getattr(adapter, "add_query", None),
+    )
+
+    def give_way() -> None:
+        if not getattr(thread, "needs_turn", True):
+            thread.needs_turn = True
+            turns.release()
 
     # Every adapter asks for the thread's connection before a statement.
     def connection_in_turn() -> Any:
@@ -21,16 +29,25 @@ def taking_turns[T, R](
             thread.needs_turn = False
         return connection()
 
+    def query_in_turn(*args: Any, **kwargs: Any) -> Any:
+        assert add_query
+        used, cursor = add_query(*args, **kwargs)
+        # An open transaction keeps its turn: the next thread might wait for one of its locks.
+        if not used.transaction_open:
+            give_way()
+        return used, cursor
+
     def work_in_turn(item: T) -> R:
         thread.needs_turn = True
         try:
             return work(item)
         finally:
-            if not thread.needs_turn:
-                turns.release()
+            give_way()
 
+    adapter.add_query = query_in_turn
     adapter.connections.get_thread_connection = connection_in_turn
     try:
         yield work_in_turn
     finally:
         adapter.connections.get_thread_connection = connection
+        del adapter.add_query
