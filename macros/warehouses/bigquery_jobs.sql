@@ -26,6 +26,20 @@
   {% endfor %}
 {% endmacro %}
 
+{# An error that a macro raises, such as that of `on_schema_change='fail'`, must clean up too. #}
+{% macro bigquery__guarded(action, case) %}
+  {% if not understudy.on_v2() %}
+    {% set real = understudy.test_state().setdefault('real_exceptions', exceptions) %}
+    {% do understudy.bind({'exceptions': dict(real, raise_compiler_error=understudy.bigquery_raise)}) %}
+  {% endif %}
+  {{ return(action(case)) }}
+{% endmacro %}
+
+{% macro bigquery_raise(msg, node=none) %}
+  {% do understudy.bigquery__abandon_scratch() %}
+  {% do understudy.test_state().real_exceptions.raise_compiler_error(msg, node) %}
+{% endmacro %}
+
 {% macro bigquery__create_scratch_table(name, sql) %}
   {% do understudy.ensure_target_schema() %}
   {% set table = api.Relation.create(database=target.database, schema=target.schema, identifier=name, type='table') %}

@@ -198,7 +198,8 @@ def skip_snapshot_on_spark(project, name):
 
 def fixture(project, name):
     (path,) = project.root.glob(f"seeds/fixtures/*/{name}.csv")
-    return list(csv.DictReader(path.read_text().splitlines()))
+    header, *rows = path.read_text().splitlines()
+    return list(csv.DictReader([header.lower(), *rows]))  # Snowflake's names are upper case.
 
 
 @pytest.mark.parametrize("name", [*MODELS, "history"])
@@ -224,16 +225,16 @@ def test_fixtures_are_small_and_hold_only_what_is_read(scaffolded):
 
 
 def test_the_summary_names_branches_reached_and_missed(scaffolded):
-    assert "reached when kind = 'rare': true" in scaffolded.summary["rare_arm"]
-    assert "reached join t: no match" in scaffolded.summary["renamed_keys"]
+    assert "reached when kind = 'rare': true" in scaffolded.summary["rare_arm"].lower()
+    assert "reached join t: no match" in scaffolded.summary["renamed_keys"].lower()
     assert re.search(
-        r"missed  having .*: false \(no row in the data\)", scaffolded.summary["nulls"]
+        r"missed  having .*: false \(no row in the data\)", scaffolded.summary["nulls"].lower()
     )
 
 
 def test_unsteady_columns_are_left_out_and_named(scaffolded):
     assert list(fixture(scaffolded, "unsteady__expected")[0]) == ["id", "twice"]
-    assert "input order: luck, place, run." in scaffolded.summary["unsteady"]
+    assert "input order: luck, place, run." in scaffolded.summary["unsteady"].lower()
     assert "Not compared" in scaffolded.read("tests/unit/unsteady.sql")
 
 
