@@ -107,7 +107,8 @@ def test_a_failing_test_compiles_to_sql_that_can_be_pasted(project, run):
 def test_understudy_test_gives_the_same_verdicts(project, run, leg):
     if leg[1] or find_spec("dbt_understudy") is None:
         pytest.skip("compared once an engine, where the helper is installed")
-    tests = json.loads(project.understudy("test", "--json").stdout)["tests"]
+    selection = ["--select", *run.outcomes] if CHOSEN else []
+    tests = json.loads(project.understudy("test", "--json", *selection).stdout)["tests"]
     assert {test["name"]: test["status"] for test in tests} == {
         name: outcome.status for name, outcome in run.outcomes.items()
     }
