@@ -3,7 +3,7 @@ CLOUDS := snowflake bigquery
 .PHONY: $(CLOUDS:%=test-%)
 
 CLOUD_TESTS := integration_tests/suite/test_verdicts.py \
-	$(addprefix helper/tests/,diff/test_verdicts.py scaffold/test_rows.py)
+	$(addprefix helper/tests/,diff/test_verdicts.py scaffold/test_rows.py scaffold/test_cloud_types.py)
 
 # The connectors look for a cloud's metadata service and send telemetry. So that is switched off,
 # and they run in a network namespace that has only the loopback interface.

@@ -221,7 +221,7 @@ class Masker:
                 return {value: value for value in values}
         dress = {
             "interval": "{} days",
-            "binary": "bytes_{}",
+            "binary": "bb{:06}",  # Valid as text, hex and base64, whichever the warehouse reads.
             "inet": "2001:db8::{}",
             "odd moment": "19{:02}-01-01",
         }
