@@ -107,6 +107,7 @@
     {% for name in ('memo', 'test_state', 'on_v2', 'dialect', 'node_index', 'real_adapter') %}
       {% do macros.update({name: cycler(macros[name]()).next}) %}
     {% endfor %}
+    {% do macros.update({'literal_rows': adapter.dispatch('literal_rows', 'understudy')}) %}
     {% do context.update({'understudy': macros, 'return': return, 'modules': modules, 'builtins': builtins,
       'dict': dict, 'namespace': namespace, 'range': range, 'zip': zip}) %}
   {% endif %}

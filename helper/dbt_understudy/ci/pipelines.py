@@ -73,7 +73,7 @@ def _render(service: str, root: Path, project: Path) -> str:
 
 
 def _helper_source() -> str | None:
-    """The commit that this helper came from, if any. Its bare name might be a stranger's package."""
+    """The commit that this helper came from, if any. Its bare name may be a stranger's package."""
     origin = json.loads(
         metadata.distribution("dbt-understudy").read_text("direct_url.json") or "{}"
     )
