@@ -9,9 +9,11 @@ from typing import Any
 type Rows = list[dict[str, Any]]
 type Files = dict[str, Any]
 
+_INLINE_ROWS = 20
 _TYPES = ("integer", "integer", "text", "decimal(10,2)", "date", "boolean")
 _COLUMNS = dict(zip(("id", "key", "status", "amount", "day", "flag"), _TYPES, strict=True))
-_JOIN = """select a.id, b.status, a.amount + coalesce(c.amount, 0) + {n} as total, a.day,
+_JOIN = """select a.id, b.status, a.day,
+  cast(a.amount + coalesce(c.amount, 0) + {n} as decimal(10,2)) as total,
   case when b.flag then 'yes' else 'no' end as flagged, c.key
 from {{{{ ref('{0}') }}}} a
 join {{{{ ref('{1}') }}}} b on b.id = a.id
@@ -123,13 +125,13 @@ def _table(rows: Rows, delimiter: str) -> str:
 
 
 def understudy_files(workload: Workload) -> Files:
-    """One test a file. A table of up to 20 rows stands in a block, a longer one in a fixture."""
+    """One test a file. A short table stands in a block, a long one in a fixture."""
     files = _models(workload)
     for number, test in enumerate(workload.tests):
         lines = [f"{{% call understudy.unit_test('{test.model}', 'case {number}') %}}"]
         calls = [(f"mock_ref('{name}', ", rows) for name, rows in test.given.items()]
         for place, (call, rows) in enumerate([*calls, ("expect_rows(", test.expected)]):
-            if len(rows) > 20:
+            if len(rows) > _INLINE_ROWS:
                 files[f"seeds/fixtures/rows_{number}_{place}.csv"] = _table(rows, ",")
                 lines.append(f"{{{{ understudy.{call}fixture='rows_{number}_{place}') }}}}")
             else:
@@ -140,12 +142,21 @@ def understudy_files(workload: Workload) -> Files:
 
 
 def native_files(workload: Workload) -> Files:
+    """Short tables as dicts, and long ones as the same CSV files that our tests read."""
     files = _models(workload)
+
+    def table(rows: Rows) -> Files:
+        if len(rows) <= _INLINE_ROWS:
+            return {"rows": json.loads(json.dumps(rows))}
+        name = f"rows_{len(files)}"
+        files[f"tests/fixtures/{name}.csv"] = _table(rows, ",")
+        return {"format": "csv", "fixture": name}
+
     for number, test in enumerate(workload.native_tests or workload.tests):
-        given = [{"input": f"ref('{name}')", "rows": rows} for name, rows in test.given.items()]
+        given = [{"input": f"ref('{name}')"} | table(rows) for name, rows in test.given.items()]
         entry = {"name": f"case_{number}", "model": test.model, "given": given}
         entries = files.setdefault(f"models/{test.model}.yml", {"unit_tests": []})["unit_tests"]
-        entries.append(json.loads(json.dumps(entry | {"expect": {"rows": test.expected}})))
+        entries.append(entry | {"expect": table(test.expected)})
     return files
 
 

@@ -3,6 +3,9 @@ CLOUDS := snowflake bigquery
 .PHONY: $(CLOUDS:%=test-%)
 
 CLOUD_TESTS := integration_tests/suite/test_verdicts.py \
+	$(addprefix integration_tests/suite/test_dbt_commands.py::test_, \
+		a13_edits_count_under_partial_parsing a15_a_renamed_column_is_refused_before_the_rebuild \
+		a18_a_wrong_test_fails_however_it_is_run a22_a_lost_subject_or_a_doubled_fixture_is_refused_on_every_run) \
 	$(addprefix helper/tests/,diff/test_verdicts.py scaffold/test_rows.py scaffold/test_cloud_types.py)
 
 # The connectors look for a cloud's metadata service and send telemetry. So that is switched off,

@@ -76,7 +76,7 @@ def test_a15_a_renamed_column_is_refused_before_the_rebuild(project):
     run = project.dbt(*UNIT)
     for name in ("direct", "by_star"):
         assert run[name].status == "error"
-        assert "Did you mean 'status_code'" in run[name].text
+        assert "did you mean 'status_code'" in run[name].text.lower()
 
 
 def test_a18_a_wrong_test_fails_however_it_is_run(new_project, engine):
