@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import statistics
 import subprocess
 import tempfile
@@ -78,6 +77,9 @@ class Bench:
             peer.write({"dbt_project.yml": None})
             timed([sqlmesh, "info", "--skip-connection"], peer.root)
             sides[SQLMESH] = _side(peer.root, native_count, sqlmesh, "test")
+        # Like dbt's partial parse, the helper's compiled templates are there from an earlier run.
+        cold = [f"{sides[side]():.1f} s" for side in (HELPER, ON_YAML) if not delay]
+        click.echo(f"The helper's first runs on {self.engine}: {', '.join(cold)}", err=True)
         return side_by_side(sides, rounds)
 
     def rows(self, wanted: tuple[str, ...]) -> Iterator[Row]:
@@ -148,7 +150,7 @@ class Bench:
                 save(ours)
                 _check(watcher.stdout.readline(), 3)
                 waits.append(time.perf_counter() - start)
-            watcher.send_signal(signal.SIGINT)
+            watcher.terminate()
         return seconds | {HELPER: statistics.median(waits)}
 
 

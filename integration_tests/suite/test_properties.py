@@ -56,9 +56,9 @@ def text(rng):
 
 def test_any_text_reaches_the_model_unchanged(session):
     rng = random.Random(1)
-    for _ in range(25):
+    for size in [rng.randint(1, 12) for _ in range(24)] + [300]:
         names = ["a", "b"][: rng.randint(1, 2)]
-        rows = [[text(rng) for _ in names] for _ in range(rng.randint(1, 12))]
+        rows = [[text(rng) for _ in names] for _ in range(size)]
         dicts = [dict(zip(names, row, strict=True)) for row in rows]
         for mock in ({"block": csv_text(names, rows)}, {"rows": dicts}):
             given = session.macro("subject_rows", case(mock))["rows"]

@@ -2,6 +2,10 @@
 
 {# SQL: a `from` item with the text columns c1, c2, ... #}
 {% macro cell_rows(columns) %}
+  {% set packed = understudy.packed_rows(columns) if columns[0].count('\uffff') > 200 else none %}
+  {% if packed %}
+    {{ return(packed) }}
+  {% endif %}
   {% set quoted = "'" ~ understudy.escaped(columns | join) | replace('\uffff', "'\uffff'") %}
   {% set literals = (quoted | replace("'\ufffe'", 'null')).split('\uffff')[:-1] %}
   {% set size = literals | length // columns | length %}

@@ -126,3 +126,7 @@
   {% set strategy = understudy.real_adapter().get_incremental_strategy_macro(context, config.get('incremental_strategy') or 'default') %}
   {{ return(strategy(arguments)) }}
 {% endmacro %}
+
+{% macro default__packed_rows(columns) %}
+  {{ return(none) }}
+{% endmacro %}

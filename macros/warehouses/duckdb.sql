@@ -126,3 +126,11 @@
   {% do understudy.run_sql(modules.re.sub(
     '(?i)\\bcreate\\s+(or\\s+replace\\s+)?(?=(?:macro|function)\\s+(?:if\\s+not\\s+exists\\s+)?\\w+\\s*\\()', 'create \\1temp ', header)) %}
 {% endmacro %}
+
+{% macro duckdb__packed_rows(columns) %}
+  {% set items = [] %}
+  {% for cells in columns %}
+    {% do items.append('nullif(unnest(string_split(' ~ understudy.literal(cells[:-1]) ~ ', chr(65535))), chr(65534)) as c' ~ loop.index) %}
+  {% endfor %}
+  {{ return('(select\n    ' ~ items | join(',\n    ') ~ '\n  ) as understudy_rows') }}
+{% endmacro %}

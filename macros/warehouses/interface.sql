@@ -113,3 +113,8 @@
 {% macro strategy_sql(arguments) %}
   {{ return(adapter.dispatch('strategy_sql', 'understudy')(arguments)) }}
 {% endmacro %}
+
+{# SQL: as `literal_rows`, from a table's `columns`, where many literals are slow to plan; else none. #}
+{% macro packed_rows(columns) %}
+  {{ return(adapter.dispatch('packed_rows', 'understudy')(columns)) }}
+{% endmacro %}

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, cast
 
 from dbt_understudy.dbt_api import Node, Session
+from dbt_understudy.dbt_api.templates import keeping_compiled
 from dbt_understudy.dbt_api.tests import dbt_verdict, render_test
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.testing.native import native_case
@@ -17,7 +18,8 @@ _GLUE = re.compile(r"\s+|--.*|/\*[\s\S]*?\*/|union all")
 
 
 def run_tests(session: Session, tests: Iterable[Node]) -> Iterator[TestResult]:
-    return session.each(partial(_run, session), tests, ahead=1)
+    with keeping_compiled(session.root / session.config.target_path / "understudy_templates"):
+        yield from session.each(partial(_run, session), tests, ahead=1)
 
 
 def _run(session: Session, test: Node) -> TestResult:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 from cases.case import expect, mock
 from harness.project import unit_test
@@ -32,7 +33,11 @@ def test_each_save_reruns_just_the_tests_that_it_affects(new_project):
         "--json",
         *project.location,
     ]
-    watcher = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    # A shell starts its background jobs with Ctrl-C ignored, and children inherit that.
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    watcher = subprocess.Popen(
+        command, preexec_fn=hear_ctrl_c, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
     lines = queue.Queue()
     threading.Thread(target=lambda: list(map(lines.put, watcher.stdout)), daemon=True).start()
 
