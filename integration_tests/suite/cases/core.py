@@ -1,4 +1,4 @@
-"""Part A: comparing values, finding nodes, and refusing what makes no sense."""
+"""Comparing values, finding nodes, and refusing what makes no sense."""
 
 from cases.case import (
     DOUBLE,

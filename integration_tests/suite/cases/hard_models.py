@@ -1,4 +1,4 @@
-"""Part B: incremental models, snapshots, introspection, clocks and overrides."""
+"""Incremental models, snapshots, introspection, clocks and overrides."""
 
 from cases.case import (
     FAIL,

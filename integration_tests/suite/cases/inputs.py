@@ -1,4 +1,4 @@
-"""Part A: tables as people and spreadsheets really save them."""
+"""Tables as people and spreadsheets really save them."""
 
 from cases.case import FAIL, PASS, REFUSE, Case, expect, mock, source
 

@@ -1,4 +1,4 @@
-"""Part B: every type of DuckDB and Postgres, in mocks and expectations, inline and in CSV."""
+"""Every type of DuckDB and Postgres, in mocks and expectations, inline and in CSV."""
 
 from cases.case import FAIL, PASS, REFUSE, Case, expect, mock, typed
 
